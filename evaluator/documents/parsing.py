@@ -1,0 +1,116 @@
+"""Strict JSON parsing. Every failure is `invalid_json`, with its cause and its place."""
+
+import json
+from functools import cache
+from typing import Any, NoReturn, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import PydanticSerializationError
+
+from evaluator.documents.canonical import canonical
+from evaluator.documents.faults import locate, quote
+from evaluator.errors import EvaluatorError, Fault
+
+T = TypeVar("T")
+
+NESTING_LIMIT = 127  # upstream's
+_TOO_DEEP = Fault("", f"is nested more than {NESTING_LIMIT} levels deep")
+
+# What people leave in JSON, by the first character that the parser could not use.
+_SLIPS = {
+    "`": "remove the Markdown code fence",
+    "/#": "JSON has no comments",
+    "'\u2018\u2019\u201c\u201d": 'use straight double quotes (")',
+    "\u00a0\u200b\ufeff": "replace the invisible character with a plain space",
+    "]},": "look for a comma too many",
+}
+
+
+class RepeatedKeys(dict[str, Any]):
+    """An object that has a key twice. The last value wins; `shadowed` has the earlier ones."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        super().__init__(pairs)
+        last = {key: position for position, (key, _) in enumerate(pairs)}
+        self.shadowed = [pair for position, pair in enumerate(pairs) if last[pair[0]] != position]
+
+
+def parse(kind: type[T], data: bytes) -> T:
+    return convert(kind, load(data))
+
+
+def load(data: bytes) -> Any:
+    """Plain values from UTF-8 or UTF-16 bytes, with or without a byte order mark."""
+    try:
+        value = json.loads(
+            data, object_pairs_hook=_object, parse_int=_integer, parse_constant=_constant
+        )
+        _check_nesting(value)
+        canonical(value)  # fails on half of a surrogate pair, which json.loads lets through
+    except json.JSONDecodeError as error:
+        _refuse(_syntax_fault(error))
+    except UnicodeDecodeError as error:
+        _refuse(Fault(f"byte {error.start}", "is not Unicode text; save the file as UTF-8"))
+    except PydanticSerializationError:
+        _refuse(Fault("", "has a string with half of a surrogate pair"))
+    except RecursionError:
+        _refuse(_TOO_DEEP)
+    return value
+
+
+def convert(kind: type[T], value: object) -> T:
+    """A loaded value as `kind`."""
+    adapter: TypeAdapter[T] = _adapter(kind)  # type: ignore[arg-type]
+    try:
+        return adapter.validate_python(value)
+    except ValidationError as error:
+        faults = [locate(details, value) for details in error.errors(include_url=False)]
+        raise EvaluatorError("invalid_json", "The JSON has the wrong shape.", faults) from None
+
+
+@cache
+def _adapter(kind: type[T]) -> TypeAdapter[T]:
+    return TypeAdapter(kind)
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    return fields if len(fields) == len(pairs) else RepeatedKeys(pairs)
+
+
+def _integer(text: str) -> int | float:
+    # As upstream: -0 and numbers beyond 64 bits are floats, which no integer field accepts.
+    return float(text) if text == "-0" or len(text) > 20 else int(text)
+
+
+def _constant(name: str) -> NoReturn:
+    _refuse(Fault("", "has a number that JSON does not allow", name))
+
+
+def _check_nesting(value: object) -> None:
+    level: list[Any] = [[value]]
+    for _ in range(NESTING_LIMIT + 1):
+        level = [
+            child
+            for node in level
+            for child in (node.values() if isinstance(node, dict) else node)
+            if isinstance(child, (dict, list))
+        ]
+        if not level:
+            return
+    _refuse(_TOO_DEEP)
+
+
+def _syntax_fault(error: json.JSONDecodeError) -> Fault:
+    if not error.doc.strip():
+        return Fault("", "is empty")
+    place = f"line {error.lineno}, column {error.colno}"
+    rest = error.doc[error.pos : error.pos + 20]
+    if not rest:
+        return Fault(place, "the text ends before the JSON does")
+    advice = [advice for marks, advice in _SLIPS.items() if rest[0] in marks]
+    return Fault(place, ": ".join([error.msg, *advice]), quote(rest))
+
+
+def _refuse(fault: Fault) -> NoReturn:
+    raise EvaluatorError("invalid_json", "The file is not valid JSON.", [fault]) from None

@@ -1,0 +1,1 @@
+"""The contest on GitHub: its API, its git repository and the workflows' jobs."""

@@ -1,0 +1,1 @@
+"""What people read: comments, the Markdown standings, the site and exports."""

@@ -1,0 +1,1 @@
+"""A whole season offline, against a stand-in for GitHub."""

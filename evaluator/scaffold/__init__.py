@@ -1,0 +1,1 @@
+"""The files of a contest repository: workflows, pinned requirements and a starter track."""

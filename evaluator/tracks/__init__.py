@@ -1,0 +1,1 @@
+"""The tracks that ship with the evaluator."""

@@ -1,0 +1,1 @@
+"""Platonik's habitat: rule programs that carry sparks to beacons."""

@@ -1,0 +1,1 @@
+"""Lattice: a factory simulator in WebAssembly, scored by checksums and then fuel."""

@@ -1,0 +1,16 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
+)
+settings.load_profile("seeded")
+
+# No test may reach real GitHub, or take the token or the job of whatever runs the tests.
+for name in [name for name in os.environ if name.startswith(("GITHUB_", "GH_", "SEASON_"))]:
+    del os.environ[name]
+os.environ["GITHUB_API_URL"] = os.environ["GITHUB_SERVER_URL"] = "http://github.invalid"
+
+pytest.register_assert_rewrite("tests.support")
