@@ -11,6 +11,6 @@ settings.load_profile("seeded")
 # No test may reach real GitHub, or take the token or the job of whatever runs the tests.
 for name in [name for name in os.environ if name.startswith(("GITHUB_", "GH_", "SEASON_"))]:
     del os.environ[name]
-os.environ["GITHUB_API_URL"] = os.environ["GITHUB_SERVER_URL"] = "http://github.invalid"
+os.environ["GITHUB_API_URL"] = os.environ["GITHUB_SERVER_URL"] = "each-test-sets-its-own"
 
 pytest.register_assert_rewrite("tests.support")
