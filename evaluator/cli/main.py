@@ -1,0 +1,54 @@
+"""The `platonik` command. It imports only the module of the command that was asked for."""
+
+import sys
+from importlib import import_module
+from typing import NamedTuple
+
+from evaluator import __version__
+
+
+class Command(NamedTuple):
+    """`evaluator.cli.<module>` has `main(argv)`, where `argv` starts with the command's name."""
+
+    module: str
+    summary: str
+
+
+COMMANDS = {
+    "Entrants": {},
+    "Organizers": {
+        "host": Command("host", "set up a repository and run its seasons"),
+    },
+    "Anyone": {},
+    "Platonik's own commands, which print JSON": {
+        "run": Command("upstream", "run an experiment and print its receipt"),
+        "verify": Command("upstream", "replay a receipt"),
+        "challenges": Command("upstream", "list the challenges"),
+        "challenge": Command("upstream", "print, score, verify or rank a public challenge"),
+        "season": Command("upstream", "begin, admit, score, verify, rank or reveal a season"),
+    },
+}
+
+
+def main() -> int:
+    argv = sys.argv[1:]
+    if argv in ([], ["help"], ["--help"], ["-h"]):
+        print(_help())
+        return 0
+    if argv == ["--version"]:
+        print(f"platonik {__version__}")
+        return 0
+    modules = {name: it.module for group in COMMANDS.values() for name, it in group.items()}
+    # An unknown command gets upstream's `usage` error.
+    module = import_module(f"evaluator.cli.{modules.get(argv[0], 'upstream')}")
+    status: int = module.main(argv)
+    return status
+
+
+def _help() -> str:
+    lines = ["usage: platonik COMMAND ...", "", "A programming contest in a GitHub repository."]
+    for title, group in COMMANDS.items():
+        lines += ["", f"{title}:"]
+        lines += [f"  {name:<12}{command.summary}" for name, command in group.items()]
+    lines += ["", "Exit status: 0 for yes, 1 for a valid no, 2 for an error."]
+    return "\n".join(lines)
