@@ -1,1 +1,1 @@
-"""Lattice: a factory simulator in WebAssembly, scored by checksums and then fuel."""
+"""Lattice: write a factory simulator in WebAssembly; match the reference, then use less fuel."""

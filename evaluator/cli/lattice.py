@@ -1,0 +1,75 @@
+"""The `lattice` command line. Each handler is imported only once the arguments are parsed."""
+
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from pathlib import Path
+
+from evaluator import __version__
+from evaluator.errors import EvaluatorError
+
+_EPILOG = "Exit status: 0 for success, 1 for an incorrect answer or an error, 2 for bad usage."
+
+
+def main() -> int:
+    options = _parser().parse_args()
+    try:
+        from evaluator.cli import lattice_commands
+
+        status: int = getattr(lattice_commands, options.command)(options) or 0
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        print(f"Error: {EvaluatorError('input_io', str(error))}", file=sys.stderr)
+    except EvaluatorError as error:
+        print(f"Error: {error}", file=sys.stderr)
+    except KeyboardInterrupt:
+        return 130
+    return 1
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        "lattice",
+        description="Write a factory simulator in WebAssembly: match the reference, then use less "
+        "fuel. Start with `lattice rules`.",
+        epilog=_EPILOG,
+    )
+    parser.add_argument("-V", "--version", action="version", version=f"lattice {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, *files: str) -> ArgumentParser:
+        added = commands.add_parser(
+            name, help=summary, description=summary, epilog=_EPILOG, allow_abbrev=False
+        )
+        for flag in files:
+            added.add_argument(flag, metavar="FILE", required=True)
+        return added
+
+    solve = command("solve", "print a scenario's state, from the reference engine", "--scenario")
+
+    run = command("run", "run a module on a scenario and judge it", "--module", "--scenario")
+    run.add_argument("--entry", metavar="NAME", default="simulate", help="default: %(default)s")
+    for flag, bits, default in ("--fuel-limit", 64, 5 * 10**9), ("--max-memory-bytes", 63, 2**28):
+        run.add_argument(
+            flag, metavar="N", type=_unsigned(bits), default=default, help="default: %(default)s"
+        )
+
+    schema = command("schema", "print the JSON Schema of a document")
+    schema.add_argument("document", choices=["scenario", "state"])
+
+    for printer in solve, schema:
+        printer.add_argument("--out", metavar="FILE", type=Path, help="write here instead")
+    return parser
+
+
+def _unsigned(bits: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not (text.isascii() and text.isdecimal() and int(text) < 2**bits):
+            raise ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**bits - 1}")
+        return int(text)
+
+    return number
