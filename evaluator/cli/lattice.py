@@ -58,10 +58,18 @@ def _parser() -> ArgumentParser:
             flag, metavar="N", type=_unsigned(bits), default=default, help="default: %(default)s"
         )
 
+    gen = command("gen", "print a scenario, always the same one for the same arguments")
+    gen.add_argument("--seed", required=True, help="64 bits, in decimal or after 0x")
+    gen.add_argument("--grid", metavar="WxH", default="64x64", help="default: %(default)s")
+    gen.add_argument(
+        "--ticks", metavar="N", type=_unsigned(64), default=100_000, help="default: %(default)s"
+    )
+    gen.add_argument("--layout", choices=["lines", "bus"], default="lines", help="default: lines")
+
     schema = command("schema", "print the JSON Schema of a document")
     schema.add_argument("document", choices=["scenario", "state"])
 
-    for printer in solve, schema:
+    for printer in solve, gen, schema:
         printer.add_argument("--out", metavar="FILE", type=Path, help="write here instead")
     return parser
 

@@ -1,5 +1,6 @@
 """What each `lattice` command does. A handler that returns nothing has succeeded."""
 
+import re
 import sys
 from argparse import Namespace
 from dataclasses import replace
@@ -13,6 +14,7 @@ from evaluator.documents import pretty
 from evaluator.errors import EvaluatorError, Fault
 from evaluator.tracks import sandbox
 from evaluator.tracks.lattice import judge
+from evaluator.tracks.lattice.generator import generate
 from evaluator.tracks.lattice.scenario import Scenario, read_scenario
 from evaluator.tracks.lattice.state import State
 
@@ -44,10 +46,28 @@ def run(options: Namespace) -> int:
     return 1 if failure else 0
 
 
+def gen(options: Namespace) -> None:
+    grid = re.fullmatch(r"\s*([0-9]{1,10})[xX]([0-9]{1,10})\s*", options.grid)
+    if not grid:
+        raise EvaluatorError("invalid_input", f'A grid is like 64x48, not "{options.grid}".')
+    width, height = map(int, grid.groups())
+    scenario = generate(_seed(options.seed), width, height, options.ticks, options.layout)
+    size = f"{width}x{height}, {scenario.ticks}-tick"
+    news = f"generated a {size} scenario with {len(scenario.entities)} entities"
+    _deliver(pretty(scenario), options.out, news)
+
+
 def schema(options: Namespace) -> None:
     kind: Any = Scenario if options.document == "scenario" else State
     draft = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     _deliver(pretty(draft | TypeAdapter(kind).json_schema()), options.out)
+
+
+def _seed(text: str) -> int:
+    digits = re.fullmatch(r"\s*(?:0[xX]0*([0-9a-fA-F]{1,16})|0*([0-9]{1,20}))\s*", text)
+    if digits and (seed := int(digits[1], 16) if digits[1] else int(digits[2])) < 2**64:
+        return seed
+    raise EvaluatorError("invalid_input", f'A seed is 64 bits, decimal or after 0x, not "{text}".')
 
 
 def _deliver(document: bytes, out: Path | None, news: str | None = None) -> None:
