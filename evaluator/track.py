@@ -18,8 +18,8 @@ ENTRY_POINT_GROUP = "season_evaluator.tracks"
 DEFAULT_TRACK = "platonik"
 SEARCH_ATTEMPTS = 512
 
+GAMMA = 0x9E3779B97F4A7C15
 _MASK = 2**64 - 1
-_GAMMA = 0x9E3779B97F4A7C15
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,8 @@ class Run:
     failure: Failure | None = None
     receipt: Receipt | None = None
     status: str = "complete"
+    repeatable: bool = True
+    """False if it came near a limit of time, so that another machine might score it otherwise."""
 
 
 class Track(ABC, Generic[Programs, Case]):
@@ -203,7 +205,7 @@ def find_track(name: str) -> AnyTrack:
 
 def mix(value: int) -> int:
     """One SplitMix64 step."""
-    z = (value + _GAMMA) & _MASK
+    z = (value + GAMMA) & _MASK
     z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 & _MASK
     z = (z ^ z >> 27) * 0x94D049BB133111EB & _MASK
     return z ^ z >> 31
@@ -219,7 +221,7 @@ class Dice:
 
     def next(self) -> int:
         state = self.state
-        self.state = (state + _GAMMA) & _MASK
+        self.state = (state + GAMMA) & _MASK
         return mix(state)
 
     def below(self, bound: int) -> int:
