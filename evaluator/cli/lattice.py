@@ -69,6 +69,17 @@ def _parser() -> ArgumentParser:
     schema = command("schema", "print the JSON Schema of a document")
     schema.add_argument("document", choices=["scenario", "state"])
 
+    command("rules", "print the rules, which are enough to write an engine")
+
+    training = command("training", "write scenarios with their answers, and a starter engine")
+    training.add_argument("--out", metavar="DIR", type=Path, required=True)
+
+    witness = command("witness", "write our own engine, whose fuel is par")
+    witness.add_argument("--out", metavar="FILE", type=Path, required=True)
+
+    grade = command("grade", "score a module on the held-out scenarios", "--module")
+    grade.add_argument("--json", action="store_true", help="print JSON for a program to read")
+
     for printer in solve, gen, schema:
         printer.add_argument("--out", metavar="FILE", type=Path, help="write here instead")
     return parser

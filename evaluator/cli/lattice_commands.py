@@ -10,10 +10,11 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from evaluator.cli.files import read_file
-from evaluator.documents import pretty
+from evaluator.documents import canonical, pretty
 from evaluator.errors import EvaluatorError, Fault
 from evaluator.tracks import sandbox
-from evaluator.tracks.lattice import judge
+from evaluator.tracks.lattice import grading, judge, kit
+from evaluator.tracks.lattice import witness as our_engine
 from evaluator.tracks.lattice.generator import generate
 from evaluator.tracks.lattice.scenario import Scenario, read_scenario
 from evaluator.tracks.lattice.state import State
@@ -30,7 +31,7 @@ def run(options: Namespace) -> int:
     limits = replace(judge.local_limits(options.fuel_limit), memory_bytes=options.max_memory_bytes)
     module = read_file(options.module, limits.module_bytes)
     scenario = read_scenario(read_file(options.scenario, SCENARIO_LIMIT))
-    expected = judge.checksums(judge.solve(scenario))
+    expected = judge.solve(scenario)
     outcome = judge.judge(module, scenario, expected, limits, options.entry)
     failure = outcome.failure
     if failure is None:
@@ -42,7 +43,11 @@ def run(options: Namespace) -> int:
     else:
         where = "" if failure.tick is None else f" at snapshot tick {failure.tick}"
         print(f"INCORRECT{where} ({failure.detail})")
-    print(f"fuel: {outcome.fuel:,}")
+    print(f"fuel: {outcome.fuel:,}", flush=True)
+    if failure and (index := outcome.culprit) is not None:
+        [wanted] = (each["entities"][index] for each in expected if each["tick"] == failure.tick)
+        where = "entities[{}], at {}, {}".format(index, *scenario.entities[index].anchor)
+        print(f"first wrong: {where}, should be {canonical(wanted).decode()}", file=sys.stderr)
     return 1 if failure else 0
 
 
@@ -61,6 +66,45 @@ def schema(options: Namespace) -> None:
     kind: Any = Scenario if options.document == "scenario" else State
     draft = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     _deliver(pretty(draft | TypeAdapter(kind).json_schema()), options.out)
+
+
+def rules(options: Namespace) -> None:
+    _deliver(kit.RULES.read_bytes(), None)
+
+
+def training(options: Namespace) -> None:
+    for name, content in kit.files().items():
+        path = options.out / name
+        # The entrant's engine and notes may well live in these very files.
+        if not path.exists():
+            _deliver(content, path)
+        elif path.read_bytes() != content:
+            print(f"kept your {path}, which differs from the kit's", file=sys.stderr)
+    print(f"wrote the training kit; start with {options.out / 'README.md'}", file=sys.stderr)
+
+
+def witness(options: Namespace) -> None:
+    _deliver(our_engine.module(), options.out, "wrote the witness")
+
+
+def grade(options: Namespace) -> int:
+    module = read_file(options.module, judge.local_limits(grading.PASS_LINE).module_bytes)
+    marks = []
+    for mark in grading.grade(module, grading.held_out()):
+        marks.append(mark)
+        if not options.json:
+            fuel = "" if mark.fuel is None else f"{mark.fuel:,} fuel"
+            line = f"{mark.stage:<7}{mark.name:<21}{mark.verdict:<17}{fuel:>20}"
+            print(line.rstrip(), flush=True)
+            if mark.failure:
+                print(f"{'':7}{mark.failure.cause}: {mark.failure.detail}")
+    score = grading.score(marks)
+    if options.json:
+        report = {"correct": score is not None, "score": score, "scenarios": marks}
+        _deliver(pretty(report | {"versions": sandbox.versions()}), None)
+    else:
+        print("no score: every scenario must pass" if score is None else f"score: {score:,} fuel")
+    return 1 if score is None else 0
 
 
 def _seed(text: str) -> int:

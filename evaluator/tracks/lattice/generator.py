@@ -11,8 +11,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import repeat
 from math import prod
-from typing import TypeVar
+from typing import Annotated, Literal, TypeVar
 
+from pydantic import Field
+
+from evaluator.documents import Record
 from evaluator.errors import EvaluatorError
 from evaluator.track import Dice
 from evaluator.tracks.lattice.prototypes import ITEMS, RECIPES, SPEEDS, Tile
@@ -21,6 +24,7 @@ from evaluator.tracks.lattice.sketch import Feed, Fields, Sketch, assemble, mirr
 
 T = TypeVar("T")
 
+LAYOUTS = "lines", "bus"
 LARGEST_SIDE = 512
 _WARM_UP = 1250, 2500
 _RAW = "coal", "iron-ore", "copper-ore"
@@ -46,6 +50,23 @@ _BRIDGE_DOWN = Sketch("> s v v v v")
 _BRIDGE_UP = Sketch("> ^ ^ ^ ^ n")
 _BRANCH_DOWN = Sketch(">Y>> ..>v ...v ...v ...v ...v")
 _PITCH = {"lines": 5, "bus": 6}
+
+
+class Order(Record):
+    """The arguments of `generate`. The seed is in hex, as JavaScript would round a number."""
+
+    seed: Annotated[str, Field(pattern="^0x[0-9a-f]{1,16}$")]
+    width: int
+    height: int
+    ticks: int
+    layout: Literal["lines", "bus"]
+
+    def generate(self) -> Scenario:
+        return generate(int(self.seed, 16), self.width, self.height, self.ticks, self.layout)
+
+    def flags(self) -> str:
+        grid = f"{self.width}x{self.height}"
+        return f"--seed {self.seed} --grid {grid} --ticks {self.ticks} --layout {self.layout}"
 
 
 def generate(seed: int, width: int, height: int, ticks: int, layout: str) -> Scenario:

@@ -1,7 +1,7 @@
-"""Runs a module on a scenario, and holds what it returns against the reference's checksums."""
+"""Runs a module on a scenario, and holds what it returns against the reference's answer."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -11,12 +11,8 @@ from evaluator.documents import canonical
 from evaluator.track import Failure
 from evaluator.tracks import sandbox
 from evaluator.tracks.lattice.scenario import Scenario
-from evaluator.tracks.lattice.state import Snapshot, State, checksum
+from evaluator.tracks.lattice.state import Snapshot, State, checksum, entity_bytes
 
-Checksums = Mapping[int, str]
-"""The reference's checksum at each snapshot's tick, in order."""
-
-PASS_LINE = 40_000_000_000
 ENTRY_NAME = "simulate"
 
 
@@ -26,6 +22,8 @@ class Outcome:
 
     fuel: int | None
     failure: Failure | None = None
+    culprit: int | None = None
+    """The first entity that is wrong, in a snapshot that is."""
 
 
 def solve(scenario: Scenario) -> list[Snapshot]:
@@ -36,10 +34,6 @@ def solve(scenario: Scenario) -> list[Snapshot]:
     return reference.solve(scenario)
 
 
-def checksums(state: Sequence[Snapshot]) -> Checksums:
-    return {each["tick"]: each["checksum"] for each in state}
-
-
 def local_limits(fuel: int) -> sandbox.Limits:
     """Limits for a run on the entrant's own machine, where time hardly counts."""
     return sandbox.Limits(fuel=fuel, seconds=min(60 + fuel // 10**8, 86_400))
@@ -48,7 +42,7 @@ def local_limits(fuel: int) -> sandbox.Limits:
 def judge(
     module: bytes,
     scenario: Scenario,
-    expected: Checksums,
+    expected: Sequence[Snapshot],
     limits: sandbox.Limits,
     entry: str = ENTRY_NAME,
 ) -> Outcome:
@@ -61,14 +55,21 @@ def judge(
         state = _state_reader().validate_json(answer.output, strict=True)
     except ValidationError as error:
         return Outcome(None, _malformed(error))
-    return Outcome(answer.fuel, compare(state, expected))
+    failure = compare(state, expected)
+    if failure and failure.cause == "wrong_state":
+        at = [each["tick"] for each in expected].index(failure.tick or 0)
+        pairs = enumerate(zip(state[at]["entities"], expected[at]["entities"], strict=False))
+        wrong = (i for i, (given, wanted) in pairs if entity_bytes(given) != entity_bytes(wanted))
+        return Outcome(answer.fuel, failure, next(wrong, None))
+    return Outcome(answer.fuel, failure)
 
 
-def compare(state: Sequence[Snapshot], expected: Checksums) -> Failure | None:
+def compare(state: Sequence[Snapshot], expected: Sequence[Snapshot]) -> Failure | None:
     if len(state) != len(expected):
         detail = f"expected {len(expected)} snapshots, submission returned {len(state)}"
         return Failure("wrong_count", detail)
-    for given, (tick, wanted) in zip(state, expected.items(), strict=True):
+    for given, reference in zip(state, expected, strict=True):
+        tick, wanted = reference["tick"], reference["checksum"]
         if given["tick"] != tick:
             return Failure("wrong_tick", "the snapshot returned here has another tick", tick)
         try:
