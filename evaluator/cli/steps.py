@@ -1,0 +1,221 @@
+"""The steps of a season. A terminal dispatches one; the admin workflow reads and takes it."""
+
+import re
+import shlex
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from evaluator.cli.command import YES, handled_by, show
+from evaluator.cli.files import read_file
+from evaluator.errors import EvaluatorError
+from evaluator.track import DEFAULT_TRACK, find_track
+
+if TYPE_CHECKING:
+    from evaluator.contest.records import Account, Amended, Ruling, Terms
+    from evaluator.hosting.api import Api
+    from evaluator.hosting.lifecycle import Organizer
+
+MACHINES = ("1", "4", "16")
+ROSTER_LIMIT = 1_048_576
+FINALS_LIMIT = 4096
+_INPUTS_LIMIT = 65_000  # GitHub's, less the other inputs
+_FORWARDED = [
+    "season",
+    "track",
+    "challenges",
+    "allowance",
+    "deadline",
+    "approval",
+    "enrol",
+    "finals_size",
+    "example",
+    "account",
+    "entry",
+    "reason",
+    "abandon",
+    "early",
+]
+
+
+def add_commands(commands: Any) -> None:
+    def add(name: str, summary: str) -> ArgumentParser:
+        about = (
+            f"{summary[0].upper()}{summary[1:]}. This starts the admin workflow; approve its run."
+        )
+        parser = handled_by(commands.add_parser(name, help=summary, description=about), _dispatch)
+        parser.add_argument("--repo", metavar="OWNER/NAME", help="default: this clone's origin")
+        if name != "open":
+            parser.add_argument("--season", help="default: the only unfinished one, or the newest")
+        return parser
+
+    opening = add("open", "open a season")
+    opening.add_argument("--track", default=DEFAULT_TRACK, help="default: %(default)s")
+    opening.add_argument(
+        "--challenges", metavar="LIST", help="such as 1-4,33; default: one for each family and band"
+    )
+    opening.add_argument(
+        "--approval",
+        choices=("each", "batch"),
+        default="each",
+        help="approve each entry (the default), or a day's entries at once",
+    )
+    opening.add_argument("--finals-size", metavar="N", help="worlds for each challenge's finals")
+    opening.add_argument("--example", action="store_true", help=SUPPRESS)
+    amending = add("amend", "extend the deadline, raise the allowance or enrol more accounts")
+    amending.add_argument("--account", metavar="LOGIN", help="extend the deadline for one account")
+    for parser in (opening, amending):
+        parser.add_argument("--allowance", metavar="N", help="attempts for each entrant")
+        parser.add_argument("--deadline", metavar="TIME", help="such as 2027-03-31T23:59:59+02:00")
+        parser.add_argument(
+            "--roster", metavar="FILE", help="enrol the logins in a list or a sheet"
+        )
+        parser.add_argument("--enrol", metavar="LOGINS", help="enrol these, separated by commas")
+    for parser in (
+        add("void", "take an entry, or an entrant, off the boards"),
+        add("restore", "put back what was voided"),
+    ):
+        parser.add_argument("entrant", help="as the standings name them")
+        parser.add_argument("--entry", metavar="N", help="default: all of the entrant's")
+        parser.add_argument("--reason", required=True, help="published in the ledger")
+    closing = add("close", "take no more entries")
+    add("reveal", "publish a closed season's salt")
+    finals = add("finals", "run a revealed season's finals")
+    finals.add_argument("--machines", choices=MACHINES, default="1", help="runners that share them")
+    for parser in (closing, add("finish", "close, reveal, run the finals and audit")):
+        parser.add_argument("--abandon", action="store_true", help="leave waiting entries unscored")
+        parser.add_argument("--early", action="store_true", help="close before the deadline")
+
+
+def take(step: Namespace, organizer: "Organizer") -> None:
+    from evaluator.hosting.lifecycle import choose_season
+
+    desk = organizer.desk
+    if step.command == "open":
+        organizer.open(find_track(step.track).name, _terms(step, desk.github.api), step.example)
+        return
+    desk.archive.refresh()
+    season = choose_season(desk.archive.contest, step.season).id
+    match step.command:
+        case "amend":
+            organizer.amend(season, _amendment(step, desk.github.api))
+        case "void" | "restore":
+            organizer.rule(season, _ruling(step))
+        case "close":
+            organizer.close(season, step.abandon, step.early)
+        case "reveal":
+            organizer.reveal(season)
+        case "finals":
+            files = (path.read_bytes() for path in sorted(step.shards.glob("*.json")))
+            organizer.finals(season, None if step.machines == "1" else files)
+        case "finish":
+            organizer.finish(season, step.abandon, step.early)
+
+
+def _dispatch(step: Namespace) -> int:
+    """Whatever can be found wrong here is, so that nobody approves a run that must fail."""
+    from evaluator.hosting.accounts import spelled
+    from evaluator.hosting.names import ADMIN_WORKFLOW
+    from evaluator.hosting.terminal import connect, default_branch, server_url
+
+    github = connect(step.repo)
+    branch = default_branch(github)
+    if step.command in ("open", "amend"):
+        accounts = _enrolled(step, github.api)
+        step.roster, step.enrol = None, accounts and spelled(accounts)
+        checks: dict[str, Callable[[Namespace, Api], object]] = {
+            "open": _terms,
+            "amend": _amendment,
+        }
+        checks[step.command](step, github.api)
+    elif step.command in ("void", "restore"):
+        _ruling(step)
+    inputs = {
+        "command": step.command,
+        "arguments": _arguments(step),
+        "machines": getattr(step, "machines", "1"),
+    }
+    github.dispatch(ADMIN_WORKFLOW, branch, inputs)
+    runs = f"{server_url()}/{github.name}/actions/workflows/{ADMIN_WORKFLOW}"
+    text = f"Dispatched `{step.command}`. It happens when a maintainer approves its run:\n{runs}"
+    show(step, {"dispatched": inputs, "runs": runs}, text)
+    return YES
+
+
+def _arguments(step: Namespace) -> str:
+    words = []
+    for name in _FORWARDED:
+        if value := getattr(step, name, None):
+            words.append("--" + name.replace("_", "-") + ("" if value is True else f"={value}"))
+    if "entrant" in step:
+        words.append(_ruling(step).entrant)
+    if len(text := shlex.join(words)) > _INPUTS_LIMIT:
+        message = "That is too many accounts for one step. Enrol the rest with `host amend`."
+        raise EvaluatorError("input_limit", message)
+    return text
+
+
+def _terms(step: Namespace, api: "Api") -> "Terms":
+    from evaluator.contest.manifest import ALLOWANCE_LIMIT, parse_window
+    from evaluator.contest.terms import DEFAULT_ALLOWANCE, new_terms, parse_deadline
+
+    return new_terms(
+        find_track(step.track),
+        None if step.challenges is None else parse_window(step.challenges),
+        _number(step.allowance, "The allowance", ALLOWANCE_LIMIT) or DEFAULT_ALLOWANCE,
+        None if step.deadline is None else parse_deadline(step.deadline),
+        step.approval,
+        _enrolled(step, api),
+        _number(step.finals_size, "The size of the finals", FINALS_LIMIT),
+    )
+
+
+def _amendment(step: Namespace, api: "Api") -> "Amended":
+    from evaluator.contest.manifest import ALLOWANCE_LIMIT
+    from evaluator.contest.records import Amended
+    from evaluator.contest.terms import parse_deadline
+    from evaluator.hosting.accounts import look_up
+
+    return Amended(
+        deadline=None if step.deadline is None else parse_deadline(step.deadline),
+        account=None if step.account is None else look_up(api, [step.account])[0],
+        allowance=_number(step.allowance, "The allowance", ALLOWANCE_LIMIT),
+        enrolled=_enrolled(step, api) or [],
+    )
+
+
+def _ruling(step: Namespace) -> "Ruling":
+    from evaluator.contest.manifest import ALLOWANCE_LIMIT
+    from evaluator.contest.records import LOGIN_PATTERN, TEXT_LIMIT, Ruling
+
+    found = re.fullmatch(rf"(?:github:|@)?({LOGIN_PATTERN}(\.[0-9]+)?)", step.entrant)
+    if not found:
+        raise EvaluatorError("usage", f'"{step.entrant}" is not the name of an entrant.')
+    if not (0 < len(step.reason.strip()) <= TEXT_LIMIT and step.reason.isprintable()):
+        raise EvaluatorError("usage", f"The reason is one line of 1 to {TEXT_LIMIT} characters.")
+    return Ruling(
+        kind="voided" if step.command == "void" else "restored",
+        entrant=f"github:{found[1].lower()}",
+        entry=_number(step.entry, "The entry", ALLOWANCE_LIMIT),
+        reason=step.reason.strip(),
+    )
+
+
+def _enrolled(step: Namespace, api: "Api") -> "list[Account] | None":
+    from evaluator.hosting.accounts import look_up
+    from evaluator.hosting.roster import read_roster
+
+    if step.roster is None and step.enrol is None:
+        return None
+    names = (step.enrol or "").replace(",", " ").split()
+    if step.roster is not None:
+        names += read_roster(read_file(step.roster, ROSTER_LIMIT))
+    if not names:
+        raise EvaluatorError("usage", "The roster names nobody.")
+    return look_up(api, names)
+
+
+def _number(text: str | None, what: str, highest: int) -> int | None:
+    from evaluator.contest.manifest import parse_number
+
+    return None if text is None else parse_number(text, what, highest)

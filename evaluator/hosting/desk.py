@@ -1,0 +1,57 @@
+"""What each hosted command works with."""
+
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from evaluator.contest.season import Entry
+from evaluator.errors import EvaluatorError
+from evaluator.hosting.api import Api, ApiError
+from evaluator.hosting.archive import Archive, open_archive
+from evaluator.hosting.job import Job, log
+from evaluator.hosting.names import SITE_WORKFLOW
+from evaluator.hosting.repository import Repository
+
+
+@dataclass
+class Desk:
+    job: Job
+    github: Repository
+    archive: Archive
+    faults: int = 0
+
+    def entry_of(self, pull: int) -> Entry | None:
+        return self.archive.contest.entry_of_pull(self.job.repository_id, pull)
+
+    def attend(self, pull: int, work: Callable[[], object]) -> None:
+        """A fault with one pull request is logged and counted, and does not stop the others."""
+        try:
+            work()
+        except Exception as error:
+            self.faults += 1
+            known = isinstance(error, EvaluatorError)
+            for line in (str(error) if known else traceback.format_exc()).splitlines():
+                log(f"#{pull}: error: {line}")
+            log(f"#{pull}: not finished. Run this job again, or leave it to the next batch.")
+
+    def has_quota(self, requests: int, remaining: Sequence[int]) -> bool:
+        """If not, says which pull requests remain."""
+        if self.github.api.has_quota(requests):
+            return True
+        numbers = ", ".join(f"#{pull}" for pull in remaining)
+        self.job.note(f"The hour's API quota is low, so these remain for a later batch: {numbers}.")
+        return False
+
+    def rebuild_site(self) -> None:
+        """Our pushes start no workflow. The site is also rebuilt daily, so a failure can wait."""
+        try:
+            self.github.dispatch(SITE_WORKFLOW, self.job.default_branch)
+        except ApiError as error:
+            log(f"The site was not rebuilt. {error.message}")
+
+
+@contextmanager
+def open_desk(job: Job) -> Iterator[Desk]:
+    with open_archive(job) as archive:
+        yield Desk(job, Repository(Api(job.api_url, job.token), job.repository), archive)

@@ -1,0 +1,140 @@
+"""The organizer's steps. Each runs in the admin workflow, and is one commit of signed lines."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from evaluator.contest.admission import utc
+from evaluator.contest.contest import Contest, Venue
+from evaluator.contest.finals import Tallies, finals_file
+from evaluator.contest.keys import SeasonKeys
+from evaluator.contest.playoff import merge, play
+from evaluator.contest.records import Amended, LedgerRecord, Revealed, Ruling, Sealed, Terms
+from evaluator.contest.rules import require_status
+from evaluator.contest.season import Season
+from evaluator.errors import EvaluatorError
+from evaluator.hosting.archive import Proposal
+from evaluator.hosting.assessment import assess
+from evaluator.hosting.desk import Desk
+from evaluator.hosting.job import log
+from evaluator.hosting.names import AUDIT_WORKFLOW
+
+
+@dataclass(frozen=True)
+class Organizer:
+    desk: Desk
+    secret: bytes
+
+    def open(self, track: str, terms: Terms, example: bool) -> None:
+        job = self.desk.job
+        venue = Venue(job.repository, job.repository_id, example)
+        if terms.deadline and terms.deadline <= job.stamp().time:
+            raise EvaluatorError("not_allowed", f"The deadline, {utc(terms.deadline)}, has passed.")
+
+        def propose(contest: Contest) -> Proposal:
+            season = contest.open(venue, track, terms, job.stamp(), self.secret)
+            return Proposal(f"Open {season.id}", season)
+
+        self.desk.archive.commit(propose)
+        job.note(f"{self.desk.archive.contest.open_season(track).id} is open.")
+
+    def amend(self, season_id: str, amended: Amended) -> None:
+        self._record(season_id, "Amend", lambda *_: amended)
+
+    def rule(self, season_id: str, ruling: Ruling) -> None:
+        verb = "Void entries of" if ruling.kind == "voided" else "Restore entries of"
+        self._record(season_id, verb, lambda *_: ruling)
+
+    def close(self, season_id: str, abandon: bool, early: bool) -> None:
+        def seal(season: Season, _: SeasonKeys) -> Sealed:
+            require_status(season, "open", "closed")
+            last = max([season.deadline, *season.extensions.values()]) if season.deadline else None
+            if last and last > self.desk.job.stamp().time and not early:
+                message = f"Entrants have until {utc(last)}. Close later, or with --early."
+                raise EvaluatorError("not_allowed", message)
+            waiting = self._waiting(season)
+            if waiting and not abandon:
+                numbers = ", ".join(f"#{pull}" for pull in waiting)
+                raise EvaluatorError(
+                    "entries_waiting",
+                    f"These came on time and are not scored: {numbers}. "
+                    "Approve them, or run a batch, or close with --abandon.",
+                )
+            return Sealed(abandoned=waiting)
+
+        self._record(season_id, "Close", seal)
+
+    def reveal(self, season_id: str) -> None:
+        # The rules accept this only after a seal that was fetched, so one that is committed.
+        self._record(season_id, "Reveal", lambda _, keys: Revealed(salt=keys.salt.hex()))
+
+    def finals(self, season_id: str, shard_files: Iterable[bytes] | None = None) -> None:
+        archive = self.desk.archive
+
+        @cache
+        def tallies() -> Tallies:
+            season = archive.contest.season(season_id)
+            if shard_files is not None:
+                return merge(season, shard_files)
+            return play(season, archive.tip, progress=log_progress)
+
+        def propose(contest: Contest) -> Proposal | None:
+            season = contest.season(season_id)
+            keys = season.keys(self.secret)
+            if season.finals_hash:
+                return None
+            contest.finalize(season, finals_file(season, tallies()), self.desk.job.stamp(), keys)
+            return Proposal(f"Record the finals of {season.id}", season)
+
+        archive.commit(propose)
+        self.desk.job.note(f"{season_id} is final.")
+
+    def finish(self, season_id: str, abandon: bool, early: bool) -> None:
+        """Whichever of the last three steps are still to do, and then an audit."""
+        archive = self.desk.archive
+        if archive.contest.season(season_id).status == "open":
+            self.close(season_id, abandon, early)
+        if archive.contest.season(season_id).status == "closed":
+            self.reveal(season_id)
+        self.finals(season_id)
+        self.desk.github.dispatch(AUDIT_WORKFLOW, self.desk.job.default_branch)
+        self.desk.job.note("The audit workflow has been started.")
+
+    def _record(
+        self, season_id: str, verb: str, record: Callable[[Season, SeasonKeys], LedgerRecord]
+    ) -> None:
+        def propose(contest: Contest) -> Proposal:
+            season = contest.season(season_id)
+            keys = season.keys(self.secret)
+            contest.append(season, record(season, keys), self.desk.job.stamp(), keys)
+            return Proposal(f"{verb} {season.id}", season)
+
+        self.desk.archive.commit(propose)
+        self.desk.job.note(f"Committed: {verb} {season_id}.")
+
+    def _waiting(self, season: Season) -> list[int]:
+        """The open pull requests that a batch would score, or leave to a maintainer."""
+        desk, waiting = self.desk, []
+        for pull in desk.github.open_pulls():
+            if pull.draft or desk.entry_of(pull.number):
+                continue
+            found = assess(desk, pull, desk.github.comments(pull.number))
+            if found and found.season is season and (found.undecided or not found.refusal):
+                waiting.append(pull.number)
+        return waiting
+
+
+def choose_season(contest: Contest, named: str | None) -> Season:
+    """The season that was named; or else the only unfinished one; or else the newest."""
+    unfinished = [it for it in contest.seasons.values() if it.finals_hash is None]
+    if named or not unfinished:
+        return contest.season(named)
+    if len(unfinished) > 1:
+        choices = " or ".join(it.id for it in unfinished)
+        raise EvaluatorError("usage", f"Say which season is meant: --season {choices}.")
+    return unfinished[0]
+
+
+def log_progress(done: int, total: int) -> None:
+    if done * 10 // total > (done - 1) * 10 // total:
+        log(f"Finals: {done * 100 // total}%")

@@ -1,0 +1,67 @@
+"""The few fields that we read of GitHub's answers and events."""
+
+from datetime import datetime
+
+from pydantic import BaseModel, ConfigDict
+
+from evaluator.contest.records import GitId
+from evaluator.hosting.names import BOT_ID
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class User(Answer):
+    id: int
+    login: str
+    type: str
+
+
+class Branch(Answer):
+    ref: str
+    sha: GitId
+
+
+class Label(Answer):
+    name: str
+
+
+class Pull(Answer):
+    number: int
+    state: str
+    draft: bool = False
+    user: User | None
+    author_association: str
+    head: Branch
+    base: Branch
+    labels: list[Label]
+    created_at: datetime
+    updated_at: datetime
+
+    @property
+    def label_names(self) -> list[str]:
+        return [label.name for label in self.labels]
+
+
+class Comment(Answer):
+    id: int
+    user: User | None
+    body: str = ""
+
+    def is_ours(self, marker: str) -> bool:
+        return self.user is not None and self.user.id == BOT_ID and self.body.startswith(marker)
+
+
+class TreeItem(Answer):
+    path: str
+    mode: str
+    sha: GitId
+    size: int = 0
+
+
+class Review(Answer):
+    """A maintainer's answer to a run that waits for an environment."""
+
+    state: str
+    user: User

@@ -1,0 +1,89 @@
+"""One repository's pull requests, comments and runs, as the API has them."""
+
+import base64
+from collections.abc import Iterator, Mapping
+
+from evaluator.contest.admission import Change
+from evaluator.errors import EvaluatorError
+from evaluator.hosting.api import Api, ApiError
+from evaluator.hosting.models import Comment, Pull, Review, TreeItem
+from evaluator.hosting.store import blob_id_of
+
+
+class Repository:
+    def __init__(self, api: Api, name: str) -> None:
+        self.api = api
+        self.name = name
+        self.path = f"/repos/{name}"
+
+    def pull(self, number: int) -> Pull:
+        return Pull.model_validate(self.api.get(f"{self.path}/pulls/{number}"))
+
+    def pulls(self, **query: str) -> Iterator[Pull]:
+        return map(Pull.model_validate, self.api.pages(f"{self.path}/pulls", query))
+
+    def open_pulls(self) -> list[Pull]:
+        """Oldest first. Listed in full at once, since closing some would shift the later pages."""
+        listed = self.pulls(state="open", sort="created", direction="asc")
+        return list({pull.number: pull for pull in listed}.values())
+
+    def changes(self, base: str, head: str) -> list[Change]:
+        """What commit `head` changes since it left `base`. No later push alters the answer."""
+        comparison = self.api.get(f"{self.path}/compare/{base}...{head}")
+        return [Change(it["filename"], it["status"]) for it in comparison.get("files", [])]
+
+    def item_at(self, commit: str, path: str) -> TreeItem:
+        """Walks the trees, since the contents API would follow a symbolic link."""
+        tree_id = commit
+        for part in path.split("/"):
+            tree = self.api.get(f"{self.path}/git/trees/{tree_id}")
+            found = [it for it in tree["tree"] if it["path"] == part]
+            if len(found) != 1:
+                raise EvaluatorError("github_failed", f"GitHub does not list {path} in {commit}.")
+            item = TreeItem.model_validate(found[0])
+            tree_id = item.sha
+        return item
+
+    def blob(self, blob_id: str) -> bytes:
+        data = base64.b64decode(self.api.get(f"{self.path}/git/blobs/{blob_id}")["content"])
+        if blob_id_of(data) != blob_id:
+            raise EvaluatorError("github_failed", f"GitHub sent other bytes for blob {blob_id}.")
+        return data
+
+    def comments(self, pull: int) -> list[Comment]:
+        listed = self.api.pages(f"{self.path}/issues/{pull}/comments")
+        return [Comment.model_validate(comment) for comment in listed]
+
+    def post_comment(self, pull: int, body: str) -> None:
+        self.api.create(f"{self.path}/issues/{pull}/comments", {"body": body})
+
+    def edit_comment(self, comment: Comment, body: str) -> None:
+        self.api.write("PATCH", f"{self.path}/issues/comments/{comment.id}", {"body": body})
+
+    def delete_comment(self, comment: Comment) -> None:
+        try:
+            self.api.write("DELETE", f"{self.path}/issues/comments/{comment.id}")
+        except ApiError as error:
+            if error.status != 404:
+                raise
+
+    def add_label(self, pull: int, label: str) -> None:
+        self.api.write("POST", f"{self.path}/issues/{pull}/labels", {"labels": [label]})
+
+    def set_labels(self, pull: int, labels: list[str]) -> None:
+        self.api.write("PUT", f"{self.path}/issues/{pull}/labels", {"labels": labels})
+
+    def close(self, pull: int) -> None:
+        self.api.write("PATCH", f"{self.path}/pulls/{pull}", {"state": "closed"})
+
+    def reviews(self, run: int) -> list[Review]:
+        """There are none for a run that has been deleted."""
+        listed = self.api.find(f"{self.path}/actions/runs/{run}/approvals")
+        return [Review.model_validate(review) for review in listed or []]
+
+    def was_rejected(self, run: int) -> bool:
+        return any(review.state == "rejected" for review in self.reviews(run))
+
+    def dispatch(self, workflow: str, branch: str, inputs: Mapping[str, str] | None = None) -> None:
+        body = {"ref": branch, "inputs": inputs or {}}
+        self.api.create(f"{self.path}/actions/workflows/{workflow}/dispatches", body)

@@ -1,0 +1,155 @@
+"""`host screen`: the job without secrets, which refuses an entry at once or gives it a ticket."""
+
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
+from evaluator.contest.admission import Candidate, utc
+from evaluator.contest.challenge import training_cases
+from evaluator.contest.evidence import case_score
+from evaluator.contest.records import CaseScore
+from evaluator.hosting.assessment import Assessment, assess, author
+from evaluator.hosting.desk import Desk
+from evaluator.hosting.job import log
+from evaluator.hosting.models import Comment, Pull
+from evaluator.hosting.names import SCORED_LABEL
+from evaluator.hosting.reporting import keep_screen_comment, report_refused, report_scored
+from evaluator.hosting.score import REQUESTS_PER_TICKET
+from evaluator.hosting.ticket import Ticket, write_tickets
+from evaluator.publish.comments import admitted_comment
+from evaluator.publish.markdown import code, paragraphs, table
+from evaluator.track import challenge_id
+
+# What screening leaves of the hour's requests, so that a flood cannot starve approved entries.
+QUOTA_RESERVE = 300
+_RECENT = timedelta(days=7)
+
+
+def screen(desk: Desk) -> None:
+    """One pull request if the event names one, and otherwise a batch of all that are open."""
+    screening = _Screening(desk)
+    if "pull_request" in desk.job.event:
+        event = Pull.model_validate(desk.job.event["pull_request"])
+        desk.attend(event.number, partial(screening.event, event))
+    else:
+        screening.batch()
+    screening.publish()
+
+
+class _Screening:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._tickets: list[Ticket] = []
+        self._rows: list[list[object]] = []
+
+    def event(self, event: Pull) -> None:
+        pull = self._desk.github.pull(event.number)
+        if pull.state != "open" or (pull.head.sha, pull.draft) != (event.head.sha, event.draft):
+            log(
+                f"#{pull.number}: it has changed since this run's event, so there is nothing to do."
+            )
+        elif self._has_quota([pull]):
+            self._desk.archive.refresh()
+            self._screen(pull, event)
+
+    def batch(self) -> None:
+        # Listed before the fetch, so that the tip is no older than anything a branch has merged.
+        listed = self._desk.github.open_pulls()
+        self._desk.archive.refresh()
+        pulls = self._closed_untold() + [
+            pull for pull in listed if not pull.draft or self._desk.entry_of(pull.number)
+        ]
+        for position, pull in enumerate(pulls):
+            if not self._has_quota(pulls[position:]):
+                break
+            self._desk.attend(pull.number, partial(self._screen, pull))
+
+    def publish(self) -> None:
+        job = self._desk.job
+        seasons = {ticket.season for ticket in self._tickets}
+        extras = {self._desk.archive.contest.seasons[it].track().extra for it in seasons}
+        job.output("tickets", write_tickets(self._tickets))
+        job.output("requirements", next(filter(None, extras), "core"))
+        listing = table(["pull request", "author", "challenge", "head", "submitted"], self._rows)
+        approval = ["Approving this run scores exactly these entries.", listing]
+        job.summarize(paragraphs(*(approval if self._rows else ["Nothing to score."])))
+
+    def _screen(self, pull: Pull, event: Pull | None = None) -> None:
+        desk = self._desk
+        if entry := desk.entry_of(pull.number):
+            report_scored(desk, entry, pull)
+            return
+        comments = desk.github.comments(pull.number)
+        found = assess(desk, pull, comments, event)
+        if found is None:
+            log(f"#{pull.number}: not an entry, so it is left alone.")
+        elif found.undecided:
+            desk.job.note(
+                f"#{pull.number} was opened on time but changed after the deadline, and no run saw "
+                "when its head came. Re-run its own run, extend its deadline, or close it."
+            )
+        elif found.refusal is None:
+            self._accept(pull, comments, found, in_batch=event is None)
+        elif (now := desk.github.pull(pull.number)).state == "open" and now.head == pull.head:
+            report_refused(desk, now, comments, found.season, found.refusal, found.sighting)
+        else:
+            log(f"#{pull.number}: it changed while it was read, so it is not refused.")
+
+    def _accept(
+        self, pull: Pull, comments: list[Comment], found: Assessment, in_batch: bool
+    ) -> None:
+        season, sighting, user = found.season, found.sighting, author(pull)
+        admitted, links = sighting.admitted, self._desk.job.links
+        assert season is not None
+        assert admitted is not None
+        season.track()  # A maintainer is not asked to approve what cannot be scored.
+        if found.candidate:
+            body = admitted_comment(
+                links,
+                season,
+                user.id,
+                season.entrant_of(user.id, user.login),
+                admitted.challenge,
+                _training(found.candidate),
+                None if pull.draft else sighting,
+            )
+            keep_screen_comment(self._desk, pull.number, comments, body)
+        if pull.draft or not (in_batch or sighting.run):
+            when = "once it is ready" if pull.draft else "in the next batch"
+            log(f"#{pull.number}: can be scored {when}.")
+            return
+        own_run = sighting.run if in_batch else None
+        self._tickets.append(
+            Ticket(
+                pull.number, sighting.head, admitted.blob, sighting.submitted, season.id, own_run
+            )
+        )
+        link = f"[#{pull.number}]({links.pull(pull.number)})"
+        challenge = challenge_id(admitted.challenge)
+        self._rows.append(
+            [link, code(user.login), challenge, sighting.head, utc(sighting.submitted)]
+        )
+        log(f"#{pull.number}: can be scored, at {sighting.head}.")
+
+    def _closed_untold(self) -> list[Pull]:
+        """Recently scored pull requests that someone closed before their verdict was complete."""
+        since = datetime.now(UTC) - _RECENT
+        seasons = self._desk.archive.contest.hosted_by(self._desk.job.repository_id)
+        if not any(it.entries and it.entries[-1].line.time > since for it in seasons):
+            return []
+        untold = []
+        for pull in self._desk.github.pulls(state="closed", sort="updated", direction="desc"):
+            if pull.updated_at < since or not self._desk.github.api.has_quota(QUOTA_RESERVE):
+                break
+            if SCORED_LABEL not in pull.label_names and self._desk.entry_of(pull.number):
+                untold.append(pull)
+        return untold
+
+    def _has_quota(self, remaining: list[Pull]) -> bool:
+        needed = max(QUOTA_RESERVE, (len(self._tickets) + 3) * REQUESTS_PER_TICKET)
+        return self._desk.has_quota(needed, [pull.number for pull in remaining])
+
+
+def _training(candidate: Candidate) -> list[CaseScore]:
+    track, programs = candidate.track, candidate.submission.programs
+    cases = training_cases(track, candidate.challenge)
+    return [case_score(track.run(found.case, programs), found.par) for found in cases]
