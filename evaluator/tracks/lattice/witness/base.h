@@ -15,6 +15,13 @@ typedef u8 Block __attribute__((vector_size(16), aligned(1)));
 #define INLINE static inline __attribute__((always_inline))
 #define OUTLINE static __attribute__((noinline))
 
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define NEVER (~(u64)0)
+
+// Lists are singly linked and grow at the front.
+#define PUSH(list, member, link) ((member)->link = (list), (list) = (member))
+
 enum { PAGE = 65536 };
 
 static char *heap_top, *heap_end;

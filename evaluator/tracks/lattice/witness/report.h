@@ -1,6 +1,6 @@
 // The state of every entity at a snapshot.
 #pragma once
-#include "engine.h"
+#include "part.h"
 #include "writer.h"
 
 enum { LONGEST_ENTITY = 1024 };  // a sink with twenty digits of every item
@@ -10,31 +10,38 @@ static const Text POSITIONS[] = {
     AT(0), AT(32), AT(64), AT(96), AT(128), AT(160), AT(192), AT(224),
 };
 
-INLINE void report_lane(Writer *out, u64 lane) {
-    u32 count = 0;
-    for (u32 slot = 0; slot < 8; slot++) count += !!(u8)(lane >> slot * 8);
-    hash_small(out, count, 4);
-    for (u32 slot = 0; lane; slot++, lane >>= 8) {
-        if (!(u8)lane) continue;
+INLINE void report_lane(Writer *out, const Spot *spot) {
+    u32 slots = spot->cell ? *spot->cell : 0;
+    hash_small(out, __builtin_popcount(slots), 4);
+    if (!slots) return;
+    const Stretch *stretch = spot->stretch;
+    bool mixed = stretch->queue;
+    const Item *item = mixed ? queued_at(stretch, slot_of(spot->cell, 0)) : &stretch->only_item;
+    do {
+        u32 slot = __builtin_ctz(slots);
         hash_small(out, slot * 32, 4);
-        hash_small(out, (u8)lane - 1, 2);
+        hash_small(out, *item, 2);
+        const Text *name = &ITEM_NAMES[*item];
         put_text(out, &POSITIONS[slot]);
-        put_text(out, &ITEM_NAMES[(u8)lane - 1]);
+        put_text(out, name);
         PUT(out, "},");
-    }
-    end_list(out);
+        item += mixed;
+    } while (slots &= slots - 1);
+    out->at--;
 }
 
-INLINE void report_belt(Writer *out, const Belt *belt) {
+INLINE void report_belt(Writer *out, const Entity *belt) {
     PUT(out, "{\"belt\":{\"left\":[");
-    report_lane(out, belt->lane[LEFT]);
+    report_lane(out, &belt->spots[LEFT]);
     PUT(out, "],\"right\":[");
-    report_lane(out, belt->lane[RIGHT]);
+    report_lane(out, &belt->spots[RIGHT]);
     PUT(out, "]}},");
 }
 
-INLINE void report_splitter(Writer *out, const Splitter *splitter, u64 tick) {
-    u32 preferred = splitter->preferred[LEFT] + 2 * splitter->preferred[RIGHT];
+INLINE void report_splitter(Writer *out, const Entity *splitter, u64 tick) {
+    u32 preferred = 0;
+    for (u32 lane = 0; lane < 2; lane++)
+        if (splitter->gates[lane]) preferred |= splitter->gates[lane]->preferred << lane;
     hash_small(out, preferred, 2);
     hash_small(out, tick & 1, 1);
     PUT(out, "{\"splitter\":{\"out_pref\":");
@@ -44,23 +51,27 @@ INLINE void report_splitter(Writer *out, const Splitter *splitter, u64 tick) {
     PUT(out, "}},");
 }
 
-INLINE void report_inserter(Writer *out, const Inserter *inserter) {
-    u32 swing_left = inserter->swing_left;
-    if (inserter->held) {
-        hash_number(out, 0x0101, 2);
-        hash_small(out, inserter->held - 1, 2);
+INLINE void report_inserter(Writer *out, const Entity *entity) {
+    const Actor *inserter = entity->inserter;
+    u32 left = inserter ? swing_left(inserter, entity->part->clock) : 0;
+    if (!left) {
+        hash_small(out, 0, 4);
+        PUT(out, "{\"inserter\":{\"phase\":\"idle\",\"swing_left\":0}},");
+        return;
+    }
+    if (inserter->job & HOLDING) {
+        hash_small(out, 1, 1);
+        hash_small(out, 1, 1);
+        hash_small(out, inserter->item, 2);
         PUT(out, "{\"inserter\":{\"phase\":\"swing\",\"held\":\"");
-        put_text(out, &ITEM_NAMES[inserter->held - 1]);
-    } else if (swing_left) {
+        put_text(out, &ITEM_NAMES[inserter->item]);
+    } else {
         hash_small(out, 2, 2);
         PUT(out, "{\"inserter\":{\"phase\":\"return\"");
-    } else {
-        hash_small(out, 0, 2);
-        PUT(out, "{\"inserter\":{\"phase\":\"idle\"");
     }
-    hash_small(out, swing_left, 2);
+    hash_small(out, left, 2);
     PUT(out, ",\"swing_left\":");
-    put_digit(out, swing_left);
+    put_digit(out, left);
     PUT(out, "}},");
 }
 
@@ -76,21 +87,24 @@ INLINE void report_count(Writer *out, Item item, u64 count, u32 width) {
 }
 
 INLINE void report_crafter(Writer *out, const Entity *entity) {
-    const Crafter *crafter = entity->state;
+    const Crafter *crafter = entity->crafter;
+    Stock stock = crafter ? crafter->stock : (Stock){.space = BUFFER_CAP};
+    u32 output = BUFFER_CAP - stock.space;
+    u32 left = crafter ? craft_left(crafter, entity->part->clock) : 0;
     const Recipe *recipe = &RECIPES[entity->item];
     if (entity->type == FURNACE) PUT(out, "{\"furnace\":{\"inputs\":{");
     else PUT(out, "{\"assembler\":{\"inputs\":{");
-    hash_small(out, !!crafter->input[0] + !!crafter->input[1], 1);
-    report_count(out, recipe->ingredient[0], crafter->input[0], 2);
-    report_count(out, recipe->ingredient[1], crafter->input[1], 2);
+    hash_small(out, !!stock.input[0] + !!stock.input[1], 1);
+    report_count(out, recipe->ingredient[0], stock.input[0], 2);
+    report_count(out, recipe->ingredient[1], stock.input[1], 2);
     end_list(out);
     PUT(out, "},\"output\":{");
-    hash_small(out, !!crafter->output, 1);
-    report_count(out, entity->item, crafter->output, 2);
+    hash_small(out, !!output, 1);
+    report_count(out, entity->item, output, 2);
     end_list(out);
     PUT(out, "},\"craft_left\":");
-    hash_small(out, crafter->craft_left, 2);
-    put_number(out, crafter->craft_left);
+    hash_small(out, left, 2);
+    put_number(out, left);
     PUT(out, "}},");
 }
 
@@ -101,12 +115,18 @@ INLINE void report_source(Writer *out, u32 phase) {
     PUT(out, "}},");
 }
 
-INLINE void report_sink(Writer *out, const Sink *sink) {
-    u32 kinds = 0;
-    for (Item item = 0; item < ITEMS; item++) kinds += !!sink->consumed[item];
-    hash_small(out, kinds, 1);
+INLINE void report_sink(Writer *out, const Entity *sink) {
+    u64 totals[ITEMS];
+    Kinds kinds = 0;
+    for (const Count *count = sink->counts; count; count = count->next_in_sink) {
+        if (!count->total) continue;
+        totals[count->item] = count->total + (kinds >> count->item & 1 ? totals[count->item] : 0);
+        kinds |= 1 << count->item;
+    }
+    hash_small(out, __builtin_popcount(kinds), 1);
     PUT(out, "{\"sink\":{\"consumed\":{");
-    for (Item item = 0; item < ITEMS; item++) report_count(out, item, sink->consumed[item], 8);
+    for (; kinds; kinds &= kinds - 1)
+        report_count(out, __builtin_ctz(kinds), totals[__builtin_ctz(kinds)], 8);
     end_list(out);
     PUT(out, "}}},");
 }
@@ -123,12 +143,12 @@ OUTLINE char *report(char *at, u64 tick) {
     for (const Entity *entity = entities, *end = entities_end; entity < end; entity++) {
         reach(out->at + 2 * LONGEST_ENTITY);
         hash_small(out, entity->type, 1);
-        if (entity->type == BELT) report_belt(out, entity->state);
-        else if (entity->type == INSERTER) report_inserter(out, entity->state);
+        if (entity->type == BELT) report_belt(out, entity);
+        else if (entity->type == INSERTER) report_inserter(out, entity);
         else if (is_crafter(entity)) report_crafter(out, entity);
         else if (entity->type == SOURCE) report_source(out, tick % entity->period);
-        else if (entity->type == SINK) report_sink(out, entity->state);
-        else if (entity->type == SPLITTER) report_splitter(out, entity->state, tick);
+        else if (entity->type == SINK) report_sink(out, entity);
+        else if (entity->type == SPLITTER) report_splitter(out, entity, tick);
         else PUT(out, "{\"lanesplitter\":{}},");
     }
     end_list(out);

@@ -12,6 +12,12 @@ typedef enum : u8 { NORTH, EAST, SOUTH, WEST } Direction;  // clockwise
 
 enum { LEFT, RIGHT };
 
+// One lane of one belt tile.
+typedef struct {
+    u8 *cell;
+    struct Stretch *stretch;
+} Spot;
+
 typedef struct Entity Entity;
 struct Entity {
     u32 x, y;
@@ -27,7 +33,18 @@ struct Entity {
     Entity *upstream, *downstream;  // a belt's neighbours in its run
     bool in_run;
 
-    void *state;
+    // Filled in by links.h. A belt has one for each lane.
+    struct Node *nodes;
+
+    // Filled in by assemble.h. An entity that can never do anything has no state.
+    struct Part *part;
+    union {
+        Spot spots[2];
+        struct Actor *inserter;
+        struct Crafter *crafter;
+        struct Gate *gates[2];  // a splitter's, by lane
+        struct Count *counts;   // a sink's
+    };
 };
 
 static Entity *entities, *entities_end;

@@ -1,4 +1,6 @@
 // The module's two exports. The engine is one translation unit, so that all of it can be inlined.
+#include "assemble.h"
+#include "cycles.h"
 #include "report.h"
 
 __attribute__((export_name("alloc"))) void *alloc(u32 length) {
@@ -9,13 +11,15 @@ __attribute__((export_name("alloc"))) void *alloc(u32 length) {
 __attribute__((export_name("simulate"))) u64 simulate(const char *input, u32) {
     read_scenario(input);
     lay_out();
-    build();
+    link_entities();
+    assemble();
+    for (Part *part = parts; part; part = part->next) prepare_searches(part);
 
     // Nothing is allocated from here on, so the answer can grow at the top of the heap.
     char *answer = allocate(1), *at = answer;
     *at++ = '[';
     for (u32 index = 0; index < snapshot_count; index++) {
-        advance(snapshots[index]);
+        for (Part *part = parts; part; part = part->next) advance(part, snapshots[index]);
         at = report(at, snapshots[index]);
     }
     at[-1] = ']';
