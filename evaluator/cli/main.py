@@ -18,6 +18,7 @@ COMMANDS = {
     "Entrants": {},
     "Organizers": {
         "host": Command("host", "set up a repository and run its seasons"),
+        "export": Command("export", "write the standings as a spreadsheet"),
     },
     "Anyone": {},
     "Platonik's own commands, which print JSON": {
