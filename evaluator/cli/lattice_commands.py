@@ -37,8 +37,7 @@ def run(options: Namespace) -> int:
     if failure is None:
         print("correct")
     elif outcome.fuel is None:
-        diagnosis = sandbox.diagnose(module, limits)
-        faults = [Fault("wasmtime", " ".join(diagnosis.split()))] if diagnosis else []
+        faults = [Fault("", " ".join(outcome.diagnosis.split()))] if outcome.diagnosis else []
         raise EvaluatorError(failure.cause, f"{failure.cause}: {failure.detail}", faults)
     else:
         where = "" if failure.tick is None else f" at snapshot tick {failure.tick}"

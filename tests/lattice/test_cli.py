@@ -96,7 +96,7 @@ def test_run_points_at_the_first_wrong_entity(lattice, tmp_path):
         ("--max-memory-bytes 65535", wasm(), "out_of_memory"),
         ("--entry other", wasm(), "does not export other(i32, i32) -> i64"),
         ("", wasm("i32.const 0"), "type mismatch"),
-        ("", wasm(), "malformed_output"),
+        ("", saying(b'[{"tick": "1"}]'), "output[0].tick: Input should be a valid integer"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

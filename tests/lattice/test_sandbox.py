@@ -14,6 +14,7 @@ from tests.lattice.modules import ENDLESS, saying, wasm
 LIMITS = Limits(fuel=10**7, memory_bytes=2**23, module_bytes=2**16, output_bytes=2**10)
 ECHO = wasm("(i64.extend_i32_u (local.get 1))")
 GROW = "(loop (br_if 0 (i32.ne (memory.grow (i32.const 1)) (i32.const -1))))"
+TABLE_BOMB = "(drop (table.grow (ref.null func) (i32.const -1)))"
 MISBEHAVING = {
     "module_too_large": [saying(bytes(2**16))],
     "invalid_module": [
@@ -45,7 +46,11 @@ MISBEHAVING = {
         wasm(extra='(data (i32.const 65536) "x")'),
         wasm(extra="(table 1 funcref) (elem (i32.const 1) $entry)"),
     ],
-    "out_of_fuel": [ENDLESS, wasm("(return_call $entry (i32.const 0) (i32.const 0))")],
+    "out_of_fuel": [
+        ENDLESS,
+        wasm("(return_call $entry (i32.const 0) (i32.const 0))"),
+        wasm(f"(loop {TABLE_BOMB} br 0) unreachable", "(table 1 funcref)"),
+    ],
     "out_of_memory": [wasm(memory='(memory (export "memory") 65536)'), wasm(f"{GROW} unreachable")],
     "trap": [
         wasm("(call $SHOUT)", "(func $SHOUT (result i64) unreachable)"),
@@ -90,12 +95,16 @@ def test_a_damaged_module_never_raises(at, byte):
 
 def test_other_exports_are_ignored():
     others = '(func (export "f") (param v128)) (global (export "g") v128 (v128.const i64x2 0 0))'
-    module = wasm(extra=f'{others} (table (export "t") 1 funcref)')
+    module = wasm(extra=f'{others} (table (export "") 1 funcref) (func (export "\\00"))')
     assert sandbox.run(module, b"", LIMITS).output == b""
 
 
 def test_an_empty_output_at_the_very_end_of_memory():
     assert sandbox.run(wasm(f"i64.const {2**48}"), b"", LIMITS).output == b""
+
+
+def test_a_memory_of_no_pages():
+    assert sandbox.run(wasm(memory='(memory (export "memory") 0)'), b"", LIMITS).output == b""
 
 
 def test_setting_up_costs_no_fuel():

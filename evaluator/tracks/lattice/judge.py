@@ -1,6 +1,5 @@
 """Runs a module on a scenario, and holds what it returns against the reference's answer."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -13,7 +12,7 @@ from evaluator.tracks import sandbox
 from evaluator.tracks.lattice.scenario import Scenario
 from evaluator.tracks.lattice.state import Snapshot, State, checksum, entity_bytes
 
-ENTRY_NAME = "simulate"
+_MALFORMED = Failure("malformed_output", "The output is not state JSON.")
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,8 @@ class Outcome:
     failure: Failure | None = None
     culprit: int | None = None
     """The first entity that is wrong, in a snapshot that is."""
+    diagnosis: str | None = None
+    """For the module's author alone: a library's words, which may quote the module's own."""
 
 
 def solve(scenario: Scenario) -> list[Snapshot]:
@@ -44,17 +45,19 @@ def judge(
     scenario: Scenario,
     expected: Sequence[Snapshot],
     limits: sandbox.Limits,
-    entry: str = ENTRY_NAME,
+    entry: str = "simulate",
 ) -> Outcome:
     # Room for any state, even indented; more would only cost the host time to read.
     room = 2**20 + 2**10 * len(scenario.entities) * len(scenario.snapshots)
     answer = sandbox.run(module, canonical(scenario), replace(limits, output_bytes=room), entry)
     if isinstance(answer, Failure):
-        return Outcome(None, answer)
+        return Outcome(None, answer, diagnosis=sandbox.diagnose(module, limits))
     try:
         state = _state_reader().validate_json(answer.output, strict=True)
     except ValidationError as error:
-        return Outcome(None, _malformed(error))
+        first = error.errors(include_url=False, include_input=False)[0]
+        place = "".join(f"[{it}]" if isinstance(it, int) else f".{it}" for it in first["loc"])
+        return Outcome(None, _MALFORMED, diagnosis=f"output{place}: {first['msg']}")
     failure = compare(state, expected)
     if failure and failure.cause == "wrong_state":
         at = [each["tick"] for each in expected].index(failure.tick or 0)
@@ -88,17 +91,3 @@ def compare(state: Sequence[Snapshot], expected: Sequence[Snapshot]) -> Failure 
 @cache
 def _state_reader() -> TypeAdapter[list[Snapshot]]:
     return TypeAdapter(State)
-
-
-def _malformed(error: ValidationError) -> Failure:
-    """Says where the output is wrong, in numbers, as any name there may be the module's own."""
-    first = error.errors(include_url=False, include_input=False)[0]
-    if first["type"] == "json_invalid":
-        column = re.search(r" at line \d+ column \d+$", first["msg"])
-        problem = f"it does not parse{column[0] if column else ''}"
-    else:
-        indexes = [step for step in first["loc"] if isinstance(step, int)]
-        steps = zip(("snapshot", "entity", "item"), indexes, strict=False)
-        place = ", ".join(f"{name} {index}" for name, index in steps) or "the top level"
-        problem = f"a field is {'missing' if first['type'] == 'missing' else 'wrong'} at {place}"
-    return Failure("malformed_output", f"The output is not state JSON: {problem}.")

@@ -66,13 +66,15 @@ def _movement_table() -> Array:
 
 
 MOVED = _movement_table()
-END_OF_RUN = 3
+END_OF_RUN = np.uint8(3)
 LIMIT_BEHIND = np.array([max(cells.bit_length() - 4, 0) for cells in range(256)], np.uint8)
 """The column of `MOVED` for the lane that follows one with these cells."""
 
 
 class Factory(NamedTuple):
     lanes: Array
+    belts: Array
+    """The same records as `lanes`, in pairs."""
     sources: Array
     inserters: Array
     side_loads: Array
@@ -221,21 +223,28 @@ def swing(inserters: Array, lanes: Array, crafters: Array, consumed: Array) -> N
 
 
 @rule
-def move(lanes: Array) -> None:
-    """Runs are stored from their downstream end, so the lane ahead has moved already."""
-    for lane in lanes:
-        if not lane.cells:
-            continue
-        ahead = lanes[lane.ahead]
-        limit = END_OF_RUN if lane.ends_run else LIMIT_BEHIND[ahead.cells]
-        moved = MOVED[lane.speed, limit, lane.cells]
-        lane.cells = moved >> 8
-        crossed = moved & 0xFF
-        if crossed:
-            shift = 8 * COUNT[crossed]
-            ahead.cargo |= (lane.cargo & (1 << shift) - 1) << 8 * COUNT[ahead.cells]
-            ahead.cells |= crossed
-            lane.cargo >>= shift
+def slide(lane: Row, ahead: Row, limit: Any) -> Any:
+    """Move one lane's items, and return the limit for the lane behind it.
+
+    Even an empty lane goes through it all, as a branch would be mispredicted too often.
+    """
+    moved = MOVED[lane.speed, END_OF_RUN if lane.ends_run else limit, lane.cells]
+    crossed, stayed = np.uint8(moved), np.uint8(moved >> 8)
+    cargo, shift = lane.cargo, 8 * COUNT[crossed]
+    ahead.cargo |= (cargo & (1 << shift) - 1) << 8 * COUNT[ahead.cells]
+    ahead.cells |= crossed
+    lane.cargo, lane.cells = cargo >> shift, stayed
+    return LIMIT_BEHIND[stayed]
+
+
+@rule
+def move(belts: Array) -> None:
+    """Each run is stored from its downstream end, so a belt follows the one ahead of it."""
+    left = right = END_OF_RUN
+    for at in range(len(belts)):
+        ahead = max(at - 1, 0)
+        left = slide(belts[at, LEFT], belts[ahead, LEFT], left)
+        right = slide(belts[at, RIGHT], belts[ahead, RIGHT], right)
 
 
 @rule
@@ -302,7 +311,7 @@ def advance(factory: Factory, ticks: int, beat: int, wait: int, state: Array, ma
     while ticks:
         emit(factory.sources, lanes)
         swing(factory.inserters, lanes, factory.crafters, factory.consumed)
-        move(lanes)
+        move(factory.belts)
         transfer(factory.side_loads, lanes)
         split(factory.splitters, lanes)
         transfer(factory.lane_splits, lanes)

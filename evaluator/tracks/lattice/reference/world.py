@@ -31,7 +31,7 @@ def _record(**fields: str) -> np.dtype[np.void]:
 
 
 # A belt's left lane is at an even index of `lanes`, and its right lane follows.
-LANE = _record(ahead="u4", cargo="u4", cells="u1", speed="u1", ends_run="?")
+LANE = _record(cargo="u4", cells="u1", speed="u1", ends_run="?")
 SOURCE = _record(period="u4", phase="u4", lane="u4", item="u1")
 # `origin` is a belt's far lane, a crafter or a source's item.
 # `target` is a belt's near lane, a crafter or a sink.
@@ -71,6 +71,7 @@ class World:
         """All that the future depends on, but for the sources' phases."""
         self.factory = Factory(
             **changing,
+            belts=changing["lanes"].reshape(-1, 2),
             sources=np.array(list(self._sources()), SOURCE),
             side_loads=np.array(list(self._side_loads()), LINK),
             lane_splits=np.array(list(self._lane_splits()), LINK),
@@ -117,8 +118,7 @@ class World:
             for belt in self._layout.runs.get(end, ()):
                 self._slots[belt] = slot
                 speed = SPEEDS[self._layout.belts[belt].tier] // CELL
-                for lane in slot + LEFT, slot + RIGHT:
-                    yield lane if belt == end else lane - 2, 0, 0, speed, belt == end
+                yield from [(0, 0, speed, belt == end)] * 2
                 slot += 2
 
     def _sources(self) -> Iterator[Fields]:
