@@ -78,7 +78,7 @@ def rate_limited(
 def stale_ref(
     github: StandIn, sha: str, match: Match = "ls-refs", **when: Unpack[When]
 ) -> Interception:
-    """A fetch, or with the match "git/get-ref" the API, takes `sha` for the default branch's tip."""
+    """A fetch, or with the match "git/get-ref" the API, takes `sha` for the tip."""
 
     def backdate(exchange: Exchange) -> Answer:
         true = Answer(exchange.status or 200, exchange.answer)

@@ -249,7 +249,7 @@ def commit(state: State, repo: Repository, sha: str) -> Json:
         **{key: inner.pop(key) for key in ("sha", "node_id", "html_url", "parents")},
         **_links(f"{api(state, repo)}/commits/{sha}", "comments"),
         "commit": {**inner, "comment_count": 0},
-        **all_of("author committer", None),
+        **all_of("author committer", {}),
     }
 
 
