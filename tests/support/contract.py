@@ -5,7 +5,7 @@ import os
 import warnings
 from functools import cache
 
-from jsonschema import ValidationError
+from jsonschema import Draft4Validator, ValidationError
 from jsonschema.validators import extend
 from openapi_schema_validator import OAS30Validator
 
@@ -146,4 +146,15 @@ def _reference(validator, reference, value, schema):
     yield from map(ValidationError, _faults(schema, value))
 
 
-_Validator = extend(OAS30Validator, {"$ref": _reference})
+def _unless_null(keyword):
+    """GitHub puts `nullable` beside these keywords too, where the validator would overlook it."""
+
+    def check(validator, wanted, value, schema):
+        if value is not None or not schema.get("nullable"):
+            yield from Draft4Validator.VALIDATORS[keyword](validator, wanted, value, schema)
+
+    return check
+
+
+_NULLABLE = {keyword: _unless_null(keyword) for keyword in ("allOf", "anyOf", "oneOf", "enum")}
+_Validator = extend(OAS30Validator, {"$ref": _reference, **_NULLABLE})

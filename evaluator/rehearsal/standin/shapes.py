@@ -71,6 +71,7 @@ def user(state: State, account: Account) -> Json:
         "avatar_url": f"{state.server_url}/avatars/{account.id}",
         "gravatar_id": "",
         "type": account.type,
+        "user_view_type": "public",
         "site_admin": False,
     }
 
@@ -249,7 +250,7 @@ def commit(state: State, repo: Repository, sha: str) -> Json:
         **{key: inner.pop(key) for key in ("sha", "node_id", "html_url", "parents")},
         **_links(f"{api(state, repo)}/commits/{sha}", "comments"),
         "commit": {**inner, "comment_count": 0},
-        **all_of("author committer", {}),
+        **all_of("author committer", None),
     }
 
 
