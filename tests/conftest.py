@@ -14,3 +14,12 @@ for name in [name for name in os.environ if name.startswith(("GITHUB_", "GH_", "
 os.environ["GITHUB_API_URL"] = os.environ["GITHUB_SERVER_URL"] = "each-test-sets-its-own"
 
 pytest.register_assert_rewrite("tests.support")
+
+
+@pytest.fixture
+def hosted(tmp_path):
+    """A repository on the stand-in that is set up, with no season yet."""
+    from tests.support.hosted import hosted_contest
+
+    with hosted_contest(tmp_path / "hosted") as contest:
+        yield contest

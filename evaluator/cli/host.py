@@ -21,6 +21,7 @@ def _parser() -> ArgumentParser:
     steps.add_commands(commands)
     handled_by(commands.add_parser("screen", help="workflow job: screen entries"), _screen)
     handled_by(commands.add_parser("score", help="workflow job: score approved tickets"), _score)
+    handled_by(commands.add_parser("tip", help="workflow job: is this commit the newest?"), _tip)
     admin = handled_by(commands.add_parser("admin", help="workflow job: take a step"), _admin)
     shard = handled_by(commands.add_parser("shard", help="workflow job: part of finals"), _shard)
     shard.add_argument("shard", type=Shard.parse, metavar="I/N")
@@ -79,6 +80,17 @@ def _shard(options: Namespace) -> int:
     options.shards.mkdir(parents=True, exist_ok=True)
     file = options.shards / f"shard-{options.shard.number}.json"
     file.write_bytes(shard_file(season, options.shard, tallies))
+    return YES
+
+
+def _tip(options: Namespace) -> int:
+    from evaluator.hosting.archive import open_archive
+    from evaluator.hosting.job import Job
+
+    job = Job.from_environment()
+    with open_archive(job) as archive:
+        archive.refresh()
+    job.output("current", "true" if archive.tip.commit == os.environ["GITHUB_SHA"] else "false")
     return YES
 
 

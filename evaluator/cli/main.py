@@ -15,9 +15,14 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
-    "Entrants": {},
+    "Entrants": {
+        "rules": Command("rules", "list the challenges, or print the rules of one"),
+        "check": Command("check", "say whether an entry can be scored, and what to change"),
+        "practice": Command("practice", "measure an entry on fresh worlds"),
+    },
     "Organizers": {
         "host": Command("host", "set up a repository and run its seasons"),
+        "rehearse": Command("rehearse", "play a whole season offline"),
         "export": Command("export", "write the standings as a spreadsheet"),
     },
     "Anyone": {},

@@ -89,8 +89,8 @@ def _label_and_close(desk: Desk, number: int, pull: Pull | None, label: str) -> 
     names = pull.label_names if pull else []
     try:
         if label == SCORED_LABEL and REFUSED_LABEL in names:
-            desk.github.set_labels(number, sorted({*names, label} - {REFUSED_LABEL}))
-        elif label not in names:
+            desk.github.remove_label(number, REFUSED_LABEL)
+        if label not in names:
             desk.github.add_label(number, label)
     except ApiError as error:
         if error.may_have_applied or error.code == "rate_limited":

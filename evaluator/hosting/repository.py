@@ -61,20 +61,21 @@ class Repository:
         self.api.write("PATCH", f"{self.path}/issues/comments/{comment.id}", {"body": body})
 
     def delete_comment(self, comment: Comment) -> None:
-        try:
-            self.api.write("DELETE", f"{self.path}/issues/comments/{comment.id}")
-        except ApiError as error:
-            if error.status != 404:
-                raise
+        self._delete(f"{self.path}/issues/comments/{comment.id}")
 
     def add_label(self, pull: int, label: str) -> None:
         self.api.write("POST", f"{self.path}/issues/{pull}/labels", {"labels": [label]})
 
-    def set_labels(self, pull: int, labels: list[str]) -> None:
-        self.api.write("PUT", f"{self.path}/issues/{pull}/labels", {"labels": labels})
+    def remove_label(self, pull: int, label: str) -> None:
+        self._delete(f"{self.path}/issues/{pull}/labels/{label}")
 
     def close(self, pull: int) -> None:
-        self.api.write("PATCH", f"{self.path}/pulls/{pull}", {"state": "closed"})
+        try:
+            self.api.write("PATCH", f"{self.path}/pulls/{pull}", {"state": "closed"})
+        except ApiError as error:
+            # It is unconfirmed that GitHub lets a pull request be closed twice.
+            if error.status != 422 or self.pull(pull).state == "open":
+                raise
 
     def reviews(self, run: int) -> list[Review]:
         """There are none for a run that has been deleted."""
@@ -87,3 +88,10 @@ class Repository:
     def dispatch(self, workflow: str, branch: str, inputs: Mapping[str, str] | None = None) -> None:
         body = {"ref": branch, "inputs": inputs or {}}
         self.api.create(f"{self.path}/actions/workflows/{workflow}/dispatches", body)
+
+    def _delete(self, path: str) -> None:
+        try:
+            self.api.write("DELETE", path)
+        except ApiError as error:
+            if error.status != 404:
+                raise

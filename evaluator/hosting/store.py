@@ -21,6 +21,8 @@ _SETTINGS = {
     "gc.auto": "0",
     "maintenance.auto": "false",
     "pack.compression": "1",
+    # Over HTTP a push is always thin, and its deltas would need files that were never fetched.
+    "pack.window": "0",
     "core.fsync": "none",
     "fastimport.unpackLimit": "0",
     "remote.origin.promisor": "true",
