@@ -1,0 +1,83 @@
+"""`platonik check`: the screen's verdict on an entry, without a pull request."""
+
+from argparse import Namespace
+
+from evaluator.cli.command import NO, YES, execute, new_parser, show
+from evaluator.cli.entries import add_challenge_option, case_lines, load_entry, refusal_lines
+from evaluator.contest.admission import Candidate
+from evaluator.contest.challenge import training_cases
+from evaluator.contest.evidence import case_score
+from evaluator.contest.refusals import Refusal
+from evaluator.contest.tally import Tally
+from evaluator.errors import inert
+from evaluator.publish.markdown import counted, ratio
+
+
+def main(argv: list[str]) -> int:
+    about = "Say whether an entry can be scored, and if not, what to change. It costs no attempt."
+    parser = new_parser("check", about, _check)
+    parser.add_argument("file", metavar="FILE", help="an entry, or - for standard input")
+    add_challenge_option(parser)
+    parser.add_argument(
+        "--repo", metavar="OWNER/NAME", help="also apply its open season's terms to your account"
+    )
+    return execute(parser, argv[1:])
+
+
+def _check(options: Namespace) -> int:
+    name = inert(options.file)
+    try:
+        candidate = load_entry(options.file, options.challenge).candidate
+        season, left = (None, None) if options.repo is None else _admit(candidate, options.repo)
+    except Refusal as refusal:
+        _show_refusal(options, name, refusal)
+        return NO
+    track, challenge = candidate.track, candidate.challenge
+    training = [
+        case_score(track.run(found.case, candidate.submission.programs), found.par)
+        for found in training_cases(track, challenge)
+    ]
+    tally = Tally.of(training)
+    lines = [
+        f"{name}: a valid entry for {challenge.id} ({challenge.family}, band {challenge.band}).",
+        f"On the public training cases, which do not count, it passes {tally.cases_passed} of "
+        f"{tally.cases_total}, at a ratio to par of {ratio(tally.ratio)}.",
+        *case_lines(training, "train"),
+    ]
+    if left is not None:
+        lines.append(f"{season} would take it. You have {counted(left, 'attempt')} left.")
+    document = {
+        "file": name,
+        "outcome": "admitted",
+        "track": track.name,
+        "challenge": challenge.id,
+        "submission_hash": candidate.submission_hash,
+        "training": training,
+        "season": season,
+        "attempts_left": left,
+    }
+    show(options, document, "\n".join(lines))
+    return YES
+
+
+def _admit(candidate: Candidate, repository: str) -> tuple[str, int]:
+    """The season that would take the entry, and the attempts that are left before it does."""
+    from evaluator.hosting.entrant import Entrant
+    from evaluator.hosting.terminal import connect
+
+    entrant = Entrant(connect(repository))
+    season = entrant.admit(candidate)
+    return season.id, entrant.attempts_left(season)
+
+
+def _show_refusal(options: Namespace, name: str, refusal: Refusal) -> None:
+    document = {
+        "file": name,
+        "outcome": "refused",
+        "code": refusal.code,
+        "message": refusal.message,
+        "faults": refusal.faults,
+        "fix": refusal.fix,
+    }
+    lines = refusal_lines(refusal.code, refusal.message, refusal.fault_lines(), refusal.fix)
+    show(options, document, f"{name}: " + "\n".join(lines))

@@ -1,0 +1,98 @@
+"""An entrant's files as the commands read them, and the words for what becomes of one."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from evaluator.cli.files import RESULT_LIMIT, read_file
+from evaluator.contest.admission import Candidate, read_entry
+from evaluator.contest.records import CaseScore
+from evaluator.contest.refusals import Refusal
+from evaluator.contest.submission import new_submission
+from evaluator.documents import canonical
+from evaluator.errors import EvaluatorError, inert
+from evaluator.track import AnyTrack, Track, challenge_id, find_track, track_names
+
+
+class EntryFile(NamedTuple):
+    """`data` is what a pull request would add."""
+
+    data: bytes
+    candidate: Candidate
+
+
+def challenge_index(text: str) -> int:
+    """An argument's type."""
+    found = re.fullmatch(r"(?:challenge-)?0*([1-9][0-9]{0,3})", text)
+    if not found:
+        raise ArgumentTypeError(f"{text!r} is not a challenge, such as challenge-0001 or 1")
+    return int(found[1])
+
+
+def add_challenge_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--challenge",
+        type=challenge_index,
+        help="in place of the one that the file names; a bare file, such as a .wasm, needs it",
+    )
+
+
+def load_entry(name: str, challenge: int | None = None) -> EntryFile:
+    """A submission, or a track's bare file. Any fault in the contents is a Refusal."""
+    data = _read(name)
+    if track := _bare_track(Path(name).suffix.lower()):
+        if challenge is None:
+            raise EvaluatorError("usage", f"{name} names no challenge. Give one with --challenge.")
+        data = canonical(new_submission(track, track.challenge(challenge), track.wrap(data)))
+    candidate = read_entry(data)
+    if challenge and challenge != candidate.challenge.index:
+        moved = candidate.submission.model_copy(update={"challenge": challenge_id(challenge)})
+        data = canonical(moved)
+        candidate = read_entry(data)
+    return EntryFile(data, candidate)
+
+
+def refusal_lines(code: str, message: str, faults: Sequence[str], fix: str) -> list[str]:
+    return [
+        f"refused ({inert(code)}). {inert(message)}",
+        *(f"  {inert(fault)}" for fault in faults),
+        f"What to change: {inert(fix)}",
+    ]
+
+
+def case_lines(cases: Sequence[CaseScore], label: str) -> list[str]:
+    def outcome(case: CaseScore) -> str:
+        return "passed" if case.passed else "FAILED" + (f": {inert(case.why)}" if case.why else "")
+
+    width = max(len(f"{number:,}") for case in cases for number in (case.work, case.par))
+    return [
+        f"  {label}-{number}  work {case.work:>{width},}  par {case.par:>{width},}  {outcome(case)}"
+        for number, case in enumerate(cases, 1)
+    ]
+
+
+def _read(name: str) -> bytes:
+    """Refuses, before it is parsed, a file that no track would take."""
+    try:
+        data = read_file(name, RESULT_LIMIT)
+    except EvaluatorError as error:
+        if error.code != "input_limit":
+            raise
+    else:
+        # The usual limit comes first, as it spares loading the other tracks.
+        if len(data) <= Track.entry_limit or any(len(data) <= it.entry_limit for it in _tracks()):
+            return data
+    limits = ", ".join(f"{track.entry_limit:,} bytes for {track.name}" for track in _tracks())
+    raise Refusal("too_large", f"The file is larger than the limit: {limits}.")
+
+
+def _bare_track(suffix: str) -> AnyTrack | None:
+    if suffix in ("", ".json"):
+        return None
+    return next((track for track in _tracks() if track.bare_suffix == suffix), None)
+
+
+def _tracks() -> list[AnyTrack]:
+    return [find_track(name) for name in track_names()]
