@@ -19,13 +19,16 @@ COMMANDS = {
         "rules": Command("rules", "list the challenges, or print the rules of one"),
         "check": Command("check", "say whether an entry can be scored, and what to change"),
         "practice": Command("practice", "measure an entry on fresh worlds"),
+        "replay": Command("replay", "show what happened in a run, as text or as a page"),
     },
     "Organizers": {
         "host": Command("host", "set up a repository and run its seasons"),
         "rehearse": Command("rehearse", "play a whole season offline"),
         "export": Command("export", "write the standings as a spreadsheet"),
     },
-    "Anyone": {},
+    "Anyone": {
+        "site": Command("site", "build the static site"),
+    },
     "Platonik's own commands, which print JSON": {
         "run": Command("upstream", "run an experiment and print its receipt"),
         "verify": Command("upstream", "replay a receipt"),
