@@ -61,7 +61,7 @@ def admitted_comment(
 
 
 def scored_comment(links: Links, season: Season, entry: Entry) -> str:
-    result, left = _result(links, season, entry), season.attempts_left(entry.scored.account)
+    result, left = entry_result(links, season, entry), season.attempts_left(entry.scored.account)
     verdict = Verdict(outcome="scored", season=season.id, attempts_left=left, result=result)
     tally = entry.tally
     return paragraphs(
@@ -86,7 +86,7 @@ def refused_comment(
     earlier: list[str] = []
     result = None
     if season and isinstance(refusal, Duplicate):
-        result = _result(links, season, refusal.earlier)
+        result = entry_result(links, season, refusal.earlier)
         earlier = _result_parts(links, refusal.earlier, result)
     verdict = Verdict(
         outcome="refused",
@@ -122,7 +122,7 @@ def already_scored_comment(season: Season, entry: Entry) -> str:
     )
 
 
-def _result(links: Links, season: Season, entry: Entry) -> Result:
+def entry_result(links: Links, season: Season, entry: Entry) -> Result:
     scored, standings = entry.scored, live_standings(season)
     rows, overall = standings.challenges[scored.challenge], standings.overall
     return Result(
