@@ -5,7 +5,7 @@ import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from evaluator.cli import steps
+from evaluator.cli import setup, steps
 from evaluator.cli.command import ERROR, YES, execute, handled_by
 from evaluator.errors import EvaluatorError
 from evaluator.parallel import Shard
@@ -18,6 +18,7 @@ def main(argv: list[str]) -> int:
 def _parser() -> ArgumentParser:
     parser = ArgumentParser("platonik host", description="Set up a repository and run its seasons.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    setup.add_commands(commands)
     steps.add_commands(commands)
     handled_by(commands.add_parser("screen", help="workflow job: screen entries"), _screen)
     handled_by(commands.add_parser("score", help="workflow job: score approved tickets"), _score)

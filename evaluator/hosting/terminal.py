@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from typing import Any
 from urllib.parse import urlsplit
 
 from evaluator.errors import EvaluatorError
@@ -45,11 +46,15 @@ def find_token() -> str | None:
 
 
 def default_branch(github: Repository) -> str:
-    about = github.api.find(github.path)
+    return str(describe(github)["default_branch"])
+
+
+def describe(github: Repository) -> dict[str, Any]:
+    about: dict[str, Any] | None = github.api.find(github.path)
     if about is None:
         message = f"There is no repository {github.name}, or the token cannot see it."
         raise EvaluatorError("no_repository", message)
-    return str(about["default_branch"])
+    return about
 
 
 def _output(program: str, *arguments: str) -> str | None:
