@@ -19,6 +19,9 @@ COMMANDS = {
         "rules": Command("rules", "list the challenges, or print the rules of one"),
         "check": Command("check", "say whether an entry can be scored, and what to change"),
         "practice": Command("practice", "measure an entry on fresh worlds"),
+        "enter": Command("enter", "open an entry's pull request, and save its receipt"),
+        "status": Command("status", "show the deadline, and your attempts and verdicts"),
+        "schema": Command("schema", "print a document's JSON Schema"),
         "replay": Command("replay", "show what happened in a run, as text or as a page"),
     },
     "Organizers": {
