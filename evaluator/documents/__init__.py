@@ -3,7 +3,7 @@
 from evaluator.documents.canonical import canonical, digest, pretty, sha256
 from evaluator.documents.faults import nearest_name, quote
 from evaluator.documents.parsing import NESTING_LIMIT, RepeatedKeys, convert, load, parse
-from evaluator.documents.records import U8, U16, U32, U64, Record, is_absent
+from evaluator.documents.records import U8, U16, U32, U64, Record, bare_name, is_absent
 
 __all__ = [
     "NESTING_LIMIT",
@@ -13,6 +13,7 @@ __all__ = [
     "U64",
     "Record",
     "RepeatedKeys",
+    "bare_name",
     "canonical",
     "convert",
     "digest",

@@ -19,6 +19,13 @@ def is_absent(value: object) -> bool:
     return value is None
 
 
+def bare_name(value: object) -> object:
+    """For a `BeforeValidator`: like upstream, read `{"left": null}` as `"left"`."""
+    if type(value) is dict and list(value.values()) == [None]:
+        return next(iter(value))
+    return value
+
+
 class Record(BaseModel):
     """A strict JSON object: no coercion, no unknown field, no field twice.
 
@@ -34,9 +41,9 @@ class Record(BaseModel):
     def _as_fields(cls, value: Any) -> Any:
         names = _field_names(cls)
         if isinstance(value, list):
-            if len(value) != len(names):
+            if not _shortest_list(cls) <= len(value) <= len(names):
                 raise ValueError("should be an object")
-            return dict(zip(names, value, strict=True))
+            return dict(zip(names, value, strict=False))
         if isinstance(value, RepeatedKeys):
             for name, _ in value.shadowed:
                 if name in names:
@@ -52,3 +59,10 @@ class Record(BaseModel):
 @cache
 def _field_names(record: type[Record]) -> dict[str, None]:
     return dict.fromkeys(field.alias or name for name, field in record.model_fields.items())
+
+
+@cache
+def _shortest_list(record: type[Record]) -> int:
+    """A list may stop before the last fields, if they are ones that output can leave out."""
+    fields = enumerate(record.model_fields.values(), 1)
+    return max((n for n, field in fields if not (field.exclude or field.exclude_if)), default=0)
