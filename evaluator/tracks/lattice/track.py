@@ -74,6 +74,7 @@ class LatticeTrack(Track[Programs, Case]):
     finals_size = 16
     practice_size = 16
     work_unit = "fuel"
+    viewer = Path(__file__).with_name("viewer.js")
     extra = "lattice"
     bare_suffix = ".wasm"
 
