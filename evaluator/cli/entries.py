@@ -11,7 +11,7 @@ from evaluator.contest.admission import Candidate, read_entry
 from evaluator.contest.records import CaseScore
 from evaluator.contest.refusals import Refusal
 from evaluator.contest.submission import new_submission
-from evaluator.documents import canonical
+from evaluator.documents import canonical, load
 from evaluator.errors import EvaluatorError, inert
 from evaluator.track import AnyTrack, Track, challenge_id, find_track, track_names
 
@@ -46,12 +46,17 @@ def load_entry(name: str, challenge: int | None = None) -> EntryFile:
         if challenge is None:
             raise EvaluatorError("usage", f"{name} names no challenge. Give one with --challenge.")
         data = canonical(new_submission(track, track.challenge(challenge), track.wrap(data)))
-    candidate = read_entry(data)
-    if challenge and challenge != candidate.challenge.index:
-        moved = candidate.submission.model_copy(update={"challenge": challenge_id(challenge)})
-        data = canonical(moved)
+    try:
         candidate = read_entry(data)
-    return EntryFile(data, candidate)
+        if challenge in (None, candidate.challenge.index):
+            return EntryFile(data, candidate)
+    except Refusal as refusal:
+        # These two depend on the challenge that is about to be replaced.
+        if challenge is None or refusal.code not in ("unknown_challenge", "illegal_program"):
+            raise
+    assert challenge is not None
+    data = canonical({**load(data), "challenge": challenge_id(challenge)})
+    return EntryFile(data, read_entry(data))
 
 
 def refusal_lines(code: str, message: str, faults: Sequence[str], fix: str) -> list[str]:

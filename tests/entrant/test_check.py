@@ -80,6 +80,10 @@ def test_a_fault_has_its_place_its_value_and_the_nearest_valid_one(cli):
 
 def test_the_challenge_can_be_given(cli, entry):
     assert cli("check", entry(), "--challenge", 25, "--json").json["challenge"] == "challenge-0025"
+    for named in (b"challenge-0033", b"any"):
+        Path("entry.json").write_bytes(WITNESS.replace(b"challenge-0001", named))
+        assert cli("check", "entry.json", "--challenge", 2).status == 0
+        assert cli("check", "entry.json", "--challenge", 34).status == 1
 
 
 def test_a_bare_file_needs_a_challenge_and_is_judged_like_any(cli):

@@ -274,3 +274,16 @@ def test_status_without_a_season_says_so(online):
     done = online("status")
     assert done.status == 2
     assert "no season" in done.err
+
+
+def test_a_receipt_that_the_season_did_not_sign_is_not_saved(hosted, online, entry):
+    hosted.open()
+    forged = hosted.enter("mallory").comments[-1].body.replace("github:mallory", "github:ada")
+    github = hosted.github
+    github.intercept(
+        "pulls/get", before=lambda _: github.comment(github.pulls[2], github.bot, forged)
+    )
+    done = online("enter", entry(), "--wait", 60)
+    assert done.status == 2
+    assert "not signed" in done.err
+    assert not Path("receipts").exists()
