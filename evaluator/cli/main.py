@@ -30,6 +30,7 @@ COMMANDS = {
         "export": Command("export", "write the standings as a spreadsheet"),
     },
     "Anyone": {
+        "audit": Command("audit", "check every season's evidence"),
         "site": Command("site", "build the static site"),
     },
     "Platonik's own commands, which print JSON": {

@@ -3,7 +3,7 @@
 import re
 import shlex
 from argparse import SUPPRESS, ArgumentParser, Namespace
-from collections.abc import Callable
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from evaluator.cli.command import YES, handled_by, show
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 MACHINES = ("1", "4", "16")
 ROSTER_LIMIT = 1_048_576
-FINALS_LIMIT = 4096
 _INPUTS_LIMIT = 65_000  # GitHub's, less the other inputs
 _FORWARDED = [
     "season",
@@ -91,6 +90,10 @@ def take(step: Namespace, organizer: "Organizer") -> None:
     from evaluator.hosting.lifecycle import choose_season
 
     desk = organizer.desk
+    if getattr(step, "roster", None) is not None:
+        # This job holds the secret, so it opens no file that its inputs name.
+        message = "--roster works only from a terminal. Here, list the logins with --enrol."
+        raise EvaluatorError("usage", message)
     if step.command == "open":
         organizer.open(find_track(step.track).name, _terms(step, desk.github.api), step.example)
         return
@@ -115,19 +118,20 @@ def take(step: Namespace, organizer: "Organizer") -> None:
 def _dispatch(step: Namespace) -> int:
     """Whatever can be found wrong here is, so that nobody approves a run that must fail."""
     from evaluator.hosting.accounts import spelled
+    from evaluator.hosting.api import ApiError
     from evaluator.hosting.names import ADMIN_WORKFLOW
     from evaluator.hosting.terminal import connect, default_branch, server_url
 
     github = connect(step.repo)
     branch = default_branch(github)
+    accounts = None
     if step.command in ("open", "amend"):
         accounts = _enrolled(step, github.api)
         step.roster, step.enrol = None, accounts and spelled(accounts)
-        checks: dict[str, Callable[[Namespace, Api], object]] = {
-            "open": _terms,
-            "amend": _amendment,
-        }
-        checks[step.command](step, github.api)
+    if step.command == "open":
+        _terms(step, github.api)
+    elif step.command == "amend":
+        _amendment(step, github.api)
     elif step.command in ("void", "restore"):
         _ruling(step)
     inputs = {
@@ -135,9 +139,17 @@ def _dispatch(step: Namespace) -> int:
         "arguments": _arguments(step),
         "machines": getattr(step, "machines", "1"),
     }
-    github.dispatch(ADMIN_WORKFLOW, branch, inputs)
+    try:
+        github.dispatch(ADMIN_WORKFLOW, branch, inputs)
+    except ApiError as error:
+        advice = "Run `platonik host doctor`."
+        if error.may_have_applied:
+            advice = "It may have started even so: look under Actions before you try again."
+        raise EvaluatorError(error.code, f"{error.message.rstrip('.')}. {advice}") from None
     runs = f"{server_url()}/{github.name}/actions/workflows/{ADMIN_WORKFLOW}"
     text = f"Dispatched `{step.command}`. It happens when a maintainer approves its run:\n{runs}"
+    if accounts:
+        text = f"Enrolling {len(accounts):,}: {', '.join(it.login for it in accounts)}\n{text}"
     show(step, {"dispatched": inputs, "runs": runs}, text)
     return YES
 
@@ -156,14 +168,18 @@ def _arguments(step: Namespace) -> str:
 
 
 def _terms(step: Namespace, api: "Api") -> "Terms":
-    from evaluator.contest.manifest import ALLOWANCE_LIMIT, parse_window
-    from evaluator.contest.terms import DEFAULT_ALLOWANCE, new_terms, parse_deadline
+    from evaluator.contest.admission import utc
+    from evaluator.contest.manifest import ALLOWANCE_LIMIT, FINALS_LIMIT, parse_window
+    from evaluator.contest.terms import DEFAULT_ALLOWANCE, new_terms
 
+    deadline = _deadline(step.deadline)
+    if deadline and deadline <= datetime.now(UTC):
+        raise EvaluatorError("not_allowed", f"The deadline, {utc(deadline)}, has passed.")
     return new_terms(
         find_track(step.track),
         None if step.challenges is None else parse_window(step.challenges),
         _number(step.allowance, "The allowance", ALLOWANCE_LIMIT) or DEFAULT_ALLOWANCE,
-        None if step.deadline is None else parse_deadline(step.deadline),
+        deadline,
         step.approval,
         _enrolled(step, api),
         _number(step.finals_size, "The size of the finals", FINALS_LIMIT),
@@ -173,11 +189,15 @@ def _terms(step: Namespace, api: "Api") -> "Terms":
 def _amendment(step: Namespace, api: "Api") -> "Amended":
     from evaluator.contest.manifest import ALLOWANCE_LIMIT
     from evaluator.contest.records import Amended
-    from evaluator.contest.terms import parse_deadline
     from evaluator.hosting.accounts import look_up
 
+    if step.account is not None and (step.deadline is None or step.allowance is not None):
+        message = "--account goes with --deadline only. The allowance is the same for everyone."
+        raise EvaluatorError("usage", message)
+    if all(it is None for it in (step.deadline, step.allowance, step.roster, step.enrol)):
+        raise EvaluatorError("usage", "Give --deadline, --allowance, --roster or --enrol.")
     return Amended(
-        deadline=None if step.deadline is None else parse_deadline(step.deadline),
+        deadline=_deadline(step.deadline),
         account=None if step.account is None else look_up(api, [step.account])[0],
         allowance=_number(step.allowance, "The allowance", ALLOWANCE_LIMIT),
         enrolled=_enrolled(step, api) or [],
@@ -213,6 +233,12 @@ def _enrolled(step: Namespace, api: "Api") -> "list[Account] | None":
     if not names:
         raise EvaluatorError("usage", "The roster names nobody.")
     return look_up(api, names)
+
+
+def _deadline(text: str | None) -> datetime | None:
+    from evaluator.contest.terms import parse_deadline
+
+    return None if text is None else parse_deadline(text)
 
 
 def _number(text: str | None, what: str, highest: int) -> int | None:

@@ -14,6 +14,7 @@ MANIFEST_SCHEMA = "platonik-challenge-season-v1"
 LAST_INDEX = 9_999
 WINDOW_LIMIT = 256
 ALLOWANCE_LIMIT = 256
+FINALS_LIMIT = 4096
 
 # Unicode's White_Space. A bare strip() would also take U+001C to U+001F.
 _SPACES = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(

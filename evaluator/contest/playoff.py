@@ -67,7 +67,7 @@ def play(
             _Heat(track.name, index, roots[index], worlds[n::cuts], files) for n in range(cuts)
         ]
     answers = spread(_play_heat, heats, workers, progress)
-    return _added(
+    return added(
         {heat.challenge: dict(zip(field[heat.challenge], tallies, strict=True))}
         for heat, tallies in zip(heats, answers, strict=True)
     )
@@ -95,11 +95,15 @@ def merge(season: Season, shard_files: Iterable[bytes]) -> Tallies:
     draw = _draw(season)
     if any(shard.draw != draw for shard in shards):
         raise EvaluatorError("invalid_shards", f"A shard is not from the finals of {season.id}.")
+    require_every_shard(Shard(shard.number, shard.count) for shard in shards)
+    return added(shard.tallies for shard in shards)
+
+
+def require_every_shard(shards: Iterable[Shard]) -> None:
     found = sorted((shard.number, shard.count) for shard in shards)
     if not found or found != [(number, len(found)) for number in range(1, len(found) + 1)]:
         listed = ", ".join(str(Shard(*it)) for it in found) or "none"
         raise EvaluatorError("invalid_shards", f"Each shard is needed once. Found: {listed}.")
-    return _added(shard.tallies for shard in shards)
 
 
 def _draw(season: Season) -> str:
@@ -121,13 +125,16 @@ def _play_heat(heat: _Heat) -> list[Tally]:
     worlds = [find_case(track, challenge, heat.root, ordinal) for ordinal in heat.worlds]
     tallies = []
     for entry_file in heat.entry_files:
-        programs = stored_candidate(track, entry_file).submission.programs
+        candidate = stored_candidate(track, entry_file)
+        if candidate.challenge != challenge:
+            raise EvaluatorError("invalid_entry", f"An entry of {challenge.id} names another.")
+        programs = candidate.submission.programs
         runs = ((track.run(world.case, programs), world.par) for world in worlds)
         tallies.append(Tally.of(Outcome(run.passed, run.work, par) for run, par in runs))
     return tallies
 
 
-def _added(parts: Iterable[Tallies]) -> Tallies:
+def added(parts: Iterable[Tallies]) -> Tallies:
     totals: Tallies = defaultdict(dict)
     for part in parts:
         for index, programs in part.items():

@@ -1,0 +1,179 @@
+"""Steps 4, 5 and 6 for each entry: its evidence is made again, and must come out the same."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from evaluator.contest.audit.files import MISSING
+from evaluator.contest.audit.ledgers import Ledger, place_of
+from evaluator.contest.audit.steps import Notes, Step
+from evaluator.contest.evidence import Evidence, make_evidence, stored_candidate
+from evaluator.contest.manifest import Manifest, new_manifest
+from evaluator.contest.records import Scored
+from evaluator.contest.season import Entry
+from evaluator.contest.snapshot import Snapshot
+from evaluator.documents import load, sha256
+from evaluator.errors import EvaluatorError
+from evaluator.parallel import Progress, spread
+from evaluator.track import find_track
+
+# A snapshot that is far away fetches these side by side.
+_READ_TOGETHER = 4
+
+
+class _Dossier(NamedTuple):
+    """All that a worker needs. There is no `track` if it is not installed."""
+
+    entry: Entry
+    manifest: Manifest
+    track: str | None
+    entry_file: bytes | None
+    result_file: bytes | None
+
+
+class _Dossiers(Sequence[_Dossier]):
+    """Reads files only as workers are ready for them, so that few are in memory at once."""
+
+    def __init__(self, entries: Sequence[tuple[Ledger, Entry]], snapshot: Snapshot) -> None:
+        self._entries = entries
+        self._snapshot = snapshot
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __iter__(self) -> Iterator[_Dossier]:
+        for start in range(0, len(self), _READ_TOGETHER):
+            yield from self[start : start + _READ_TOGETHER]
+
+    def __getitem__(self, part: slice) -> list[_Dossier]:  # type: ignore[override]
+        entries = self._entries[part]
+        wanted = [path for _, it in entries for path in (it.entry_path, it.result_path)]
+        files = self._snapshot.read(wanted)
+        return [_dossier(ledger, entry, files) for ledger, entry in entries]
+
+
+def check_entries(
+    entries: Sequence[tuple[Ledger, Entry]],
+    snapshot: Snapshot,
+    workers: int | None,
+    progress: Progress,
+    notes: Notes,
+) -> None:
+    for found in spread(_examine, _Dossiers(entries, snapshot), workers, progress):
+        notes += found
+
+
+def _dossier(ledger: Ledger, entry: Entry, files: dict[str, bytes]) -> _Dossier:
+    assert ledger.season is not None
+    # A result holds only the season's id and commitment, so damaged terms do not matter here.
+    manifest = new_manifest(ledger.id, ledger.season.opened.commitment, [], 1)
+    track = ledger.track.name if ledger.track else None
+    return _Dossier(
+        entry, manifest, track, files.get(entry.entry_path), files.get(entry.result_path)
+    )
+
+
+def _examine(dossier: _Dossier) -> Notes:
+    entry, scored, notes = dossier.entry, dossier.entry.scored, Notes()
+    entry_file = _as_recorded(entry.entry_path, dossier.entry_file, scored.entry_hash, notes)
+    result_file = _as_recorded(entry.result_path, dossier.result_file, scored.result_hash, notes)
+    if entry_file is None:
+        for step in (Step.CASES, Step.REPLAY):
+            notes.gap(step, entry.result_path, "The entry that it was made from is not at hand.")
+    elif dossier.track and (remade := _remake(dossier, dossier.track, entry_file, notes)):
+        differences = Notes()
+        _compare(entry, result_file, remade, differences)
+        if differences and not all(run.repeatable for run in remade.score.runs):
+            message = "A run came near its limit of time here. Audit it on a faster machine."
+            notes.obstacle(Step.REPLAY, entry.result_path, message)
+        else:
+            notes += differences
+    return notes
+
+
+def _as_recorded(path: str, data: bytes | None, recorded: str, notes: Notes) -> bytes | None:
+    if data is not None and sha256(data) == recorded:
+        return data
+    notes.finding(Step.FILES, path, MISSING if data is None else "Its hash is not the ledger's.")
+    return None
+
+
+def _remake(dossier: _Dossier, track: str, entry_file: bytes, notes: Notes) -> Evidence | None:
+    entry, scored = dossier.entry, dossier.entry.scored
+    try:
+        candidate = stored_candidate(find_track(track), entry_file)
+    except EvaluatorError as error:
+        problem = " ".join([error.message, *error.fault_lines()[:1]])
+        notes.finding(Step.REPLAY, entry.entry_path, problem)
+        return None
+    sent = candidate.challenge.index, candidate.submission_hash
+    if sent != (scored.challenge, scored.submission_hash):
+        problem = "Its challenge or its programs are not those in the ledger."
+    elif scored.entry >= 2**32:
+        problem = "No result can hold its number."
+    else:
+        try:
+            root = int(scored.root, 16)
+            return make_evidence(dossier.manifest, candidate, scored.entrant, scored.entry, root)
+        except EvaluatorError as error:
+            notes.obstacle(Step.REPLAY, entry.result_path, error.message)
+            return None
+    notes.finding(Step.REPLAY, entry.entry_path, problem)
+    return None
+
+
+def _compare(entry: Entry, result_file: bytes | None, remade: Evidence, notes: Notes) -> None:
+    scored, line = entry.scored, place_of(entry)
+    if result_file is not None and result_file != remade.result_file:
+        _explain(entry, result_file, remade, notes)
+    ours = remade.record(
+        scored.account, scored.pull, scored.head, scored.submitted, scored.run, scored.approver
+    )
+    if (pars := _pars(ours)) != _pars(scored):
+        notes.finding(Step.CASES, line, f"The cases of its root have the pars {pars}.")
+    if sha256(remade.entry_file) != scored.entry_hash:
+        notes.finding(Step.REPLAY, entry.entry_path, "It is not written as scoring writes it.")
+    if not notes and (field := _difference(_facts(scored), _facts(ours))):
+        notes.finding(Step.REPLAY, line, f"A replay of {entry.name} gives another {field[1:]}.")
+
+
+def _explain(entry: Entry, result_file: bytes, remade: Evidence, notes: Notes) -> None:
+    """Only a result that is known to be wrong is ever parsed."""
+    path, ours = entry.result_path, load(remade.result_file)
+    try:
+        theirs = load(result_file)
+    except EvaluatorError as error:
+        notes.finding(Step.REPLAY, path, " ".join([error.message, *error.fault_lines()]))
+        return
+    cases = _experiments(theirs)
+    if cases is not None and cases != _experiments(ours):
+        notes.finding(Step.CASES, path, f"Its cases are not those of root {entry.scored.root}.")
+    elif field := _difference(theirs, ours):
+        notes.finding(Step.REPLAY, path, f"A replay gives another {field[1:]}.")
+    else:
+        notes.finding(Step.REPLAY, path, "It is not the canonical JSON that a replay gives.")
+
+
+def _pars(scored: Scored) -> list[int]:
+    return [case.par for case in scored.cases]
+
+
+def _facts(scored: Scored) -> dict[str, Any]:
+    """A record without the reasons for failures, whose wording may change between releases."""
+    return scored.model_dump(exclude={"cases": {"__all__": {"why"}}})
+
+
+def _experiments(result: Any) -> list[Any] | None:
+    try:
+        return [receipt["experiment"] for receipt in result["result"]["receipts"]]
+    except (KeyError, TypeError):
+        return None
+
+
+def _difference(theirs: Any, ours: Any) -> str:
+    """The path of the first value that differs, such as `.cases[2].work`; empty if none does."""
+    parts: list[tuple[str, Any, Any]] = []
+    if isinstance(ours, dict) and isinstance(theirs, dict):
+        parts = [(f".{key}", theirs.get(key), ours.get(key)) for key in ours | theirs]
+    elif isinstance(ours, list) and isinstance(theirs, list):
+        parts = [(f"[{n}]", *pair) for n, pair in enumerate(zip(theirs, ours, strict=False))]
+    return next((step + _difference(one, other) for step, one, other in parts if one != other), "")
