@@ -9,7 +9,6 @@ from evaluator.contest.season import Entry, Season
 from evaluator.contest.tally import AT_PAR
 
 LEFT, RIGHT, TOP, BOTTOM = 46, 352, 12, 176
-_CEILING = AT_PAR * 5 // 4  # one wasteful entry must not flatten all the others
 _DOT_SPACING = 4
 
 
@@ -48,7 +47,8 @@ def plot(season: Season, challenges: Collection[int]) -> Plot | None:
         return None
     falls = records(passing, challenges)
     best = falls[-1][1] if falls else AT_PAR
-    dotted = [it for it in passing if len(challenges) == 1 and it.tally.ratio <= _CEILING]
+    ceiling = AT_PAR + max(AT_PAR - best, AT_PAR // 100)  # waste must not flatten the progress
+    dotted = [it for it in passing if len(challenges) == 1 and it.tally.ratio <= ceiling]
     levels = _levels(best, max([AT_PAR, *(it.tally.ratio for it in dotted)]))
     start = season.opened_at
     span = max(timedelta(seconds=1), *(it.line.time - start for it in season.entries))

@@ -21,7 +21,7 @@ class Budget(NamedTuple):
     """The most that a site packs, over all of its seasons."""
 
     replays: int = 1_000
-    size: int = 32_000_000
+    size: int = 64_000_000
 
 
 def by_interest(views: Sequence[SeasonView]) -> Iterator[tuple[SeasonView, Entry]]:

@@ -110,15 +110,16 @@
   }
 
   function stations(world, state, peaks) {
+    const isCovered = (it) => state.cells.some((cell) => spot(cell.position) === spot(it.position));
     const stock = (kind) => (it, n) => {
       const { sparks } = state[kind + "s"][n];
-      const next = sparks.length ? [spark(sparks[0].bit, 0, -5)] : [];
-      return svg("g", place(it.position), GLYPHS[kind](), next, label(sparks.length, 0, 12));
+      const face = [sparks.length ? spark(sparks[0].bit, 0, -5) : [], label(sparks.length, 0, 12)];
+      return svg("g", place(it.position), GLYPHS[kind](), isCovered(it) ? [] : face);
     };
     const beacon = (it, n) => {
       const { charge, exhausted } = state.beacons[n];
       const face = exhausted ? GLYPHS.cross() : [spark(it.accepts, 0, -4), label(it.id, 0, 10, "small")];
-      return svg("g", place(it.position), GLYPHS.beacon(charge / peaks[n]), face);
+      return svg("g", place(it.position), GLYPHS.beacon(charge / peaks[n]), isCovered(it) && !exhausted ? [] : face);
     };
     const valve = (it, n) => {
       const { enabled } = state.valves[n];
@@ -142,8 +143,9 @@
     const arrived = signals.filter((it) => it.outcome === "delivered").map((it) => it.signal);
     const marks = [...state.pending, ...arrived].map((it) => {
       const [[x, y], [toX, toY]] = ends(it);
-      const share = 0.3 + (0.4 * (state.tick - it.sent_tick)) / (it.deliver_tick - it.sent_tick);
-      const transform = `translate(${x + (toX - x) * share} ${y + (toY - y) * share - 12})`;
+      const share = 0.33 + (0.34 * (state.tick - it.sent_tick)) / (it.deliver_tick - it.sent_tick);
+      const [asideX, asideY] = x === toX ? [14, 0] : [0, 14];
+      const transform = `translate(${x + (toX - x) * share + asideX} ${y + (toY - y) * share + asideY})`;
       return svg("g", { transform }, signal(+it.bit));
     });
     const wires = world.links.map((it, n) => path(state.links[n].enabled ? "link" : "link off", `M${ends(it).join("L")}`));
@@ -239,7 +241,7 @@
       world.valves.some(({ position: it }) => Math.abs(it.x - x) + Math.abs(it.y - y) === 1);
     const first = world.cells.find(keepsValve) ?? world.cells[0];
     const choice = html("select", { "aria-label": "The cell to follow" },
-      world.cells.map((it) => html("option", {}, `Cell ${it.id}`)));
+      world.cells.map((it) => html("option", {}, `The rules of cell ${it.id}`)));
     choice.selectedIndex = world.cells.indexOf(first);
     let shown = 0;
     choice.addEventListener("change", () => draw(shown));
@@ -283,7 +285,8 @@
     .habitat .valve { fill: var(--soft); stroke: var(--soft); stroke-width: 2; stroke-linejoin: round; }
     .habitat .shut { fill: none; stroke-dasharray: 3 2; }
     .habitat .body { fill: var(--soft); stroke: var(--card); stroke-width: 1.5; stroke-linejoin: round; }
-    .habitat .followed .body, .habitat .legend .body, .habitat .signal { fill: var(--ink); }
+    .habitat .followed .body, .habitat .legend .body { fill: var(--ink); }
+    .habitat .signal { fill: var(--cool); stroke: var(--card); }
     .habitat .one { fill: var(--accent); stroke: var(--card); }
     .habitat .zero { fill: var(--card); stroke: var(--cool); stroke-width: 2.5; }
     .habitat .cross, .habitat .barrier { stroke: var(--bad); stroke-width: 5; stroke-linecap: round; }
@@ -296,7 +299,7 @@
     .habitat .history { fill: color-mix(in srgb, var(--good) 22%, transparent); stroke: var(--good); }
     .habitat .cursor { stroke: var(--ink); stroke-width: 2; }
     .habitat .gauge path { vector-effect: non-scaling-stroke; }
-    .habitat .deed { min-height: 3em; margin: 0; font-weight: 600; }
+    .habitat .deed { min-height: 3em; margin: 0 0 .4rem; font-weight: 600; }
     .habitat .rules { margin: 0; padding: 0; list-style: none; counter-reset: rule -1; font-size: .8125rem; }
     .habitat .rules li { display: flex; gap: .6rem; padding: .25rem .5rem; color: var(--soft); border-radius: 4px; }
     .habitat .rules li::before { counter-increment: rule; content: counter(rule); flex: 0 0 2ch; font-family: var(--mono); }

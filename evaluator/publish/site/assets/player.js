@@ -104,7 +104,7 @@ const Replay = (() => {
     } else if (failure) {
       const jump = html("button", {}, "Go to the failure");
       jump.addEventListener("click", () => seek(failure.step));
-      verdict.replaceChildren(html("b", {}, `Failed (${film.draw(failure.step)}): `), failure.text, jump);
+      verdict.replaceChildren(html("b", {}, `Failed at ${film.draw(failure.step).toLowerCase()}: `), failure.text, jump);
     } else {
       verdict.replaceChildren(html("b", {}, why ? "Failed: " : "Failed."), why ?? "");
     }
