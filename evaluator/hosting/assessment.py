@@ -43,8 +43,7 @@ def assess(
     desk: Desk, pull: Pull, comments: list[Comment], event: Pull | None = None
 ) -> Assessment | None:
     """`event` is the pull request as the event that presented it had it. None: it is no entry."""
-    sightings = (read_sighting(it.body) for it in comments if it.is_ours(SCREEN_MARKER))
-    saved = next((it for it in sightings if it and it.head == pull.head.sha), None)
+    saved = saved_sighting(comments, pull.head.sha)
     submitted = saved.submitted if saved else pull.updated_at
     if event:
         submitted = min(submitted, event.updated_at) if saved else event.updated_at
@@ -77,12 +76,15 @@ def assess(
         admit(season, author(pull).id, admitted.challenge, admitted.submission_hash, submitted)
     except Refusal as refusal:
         found.refusal = refusal
-        # A refused head keeps only its time, so that reopening it starts afresh.
-        found.sighting = Sighting(head=pull.head.sha, submitted=submitted)
         if refusal.code == "late" and found.season and not (saved or event):
             deadline = found.season.deadline_of(author(pull).id)
             found.undecided = deadline is not None and pull.created_at <= deadline
     return found
+
+
+def saved_sighting(comments: list[Comment], head: str) -> Sighting | None:
+    sightings = (read_sighting(it.body) for it in comments if it.is_ours(SCREEN_MARKER))
+    return next((it for it in sightings if it and it.head == head), None)
 
 
 def author(pull: Pull) -> User:

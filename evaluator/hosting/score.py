@@ -12,7 +12,7 @@ from evaluator.contest.refusals import Refusal
 from evaluator.contest.season import Season
 from evaluator.errors import EvaluatorError
 from evaluator.hosting.archive import Proposal
-from evaluator.hosting.assessment import author, declined
+from evaluator.hosting.assessment import author, declined, saved_sighting
 from evaluator.hosting.blind import Boundary, blind
 from evaluator.hosting.desk import Desk
 from evaluator.hosting.job import log
@@ -125,8 +125,11 @@ class _Scoring:
             log(f"#{ticket.pull}: it changed while it was read, so it is not refused.")
             return
         season = desk.archive.contest.season(ticket.season)
-        sighting = Sighting(head=ticket.head, submitted=ticket.submitted)
-        report_refused(desk, pull, desk.github.comments(pull.number), season, refusal, sighting)
+        comments = desk.github.comments(pull.number)
+        sighting = saved_sighting(comments, ticket.head) or Sighting(
+            head=ticket.head, submitted=ticket.submitted
+        )
+        report_refused(desk, pull, comments, season, refusal, sighting)
 
 
 def _run(
