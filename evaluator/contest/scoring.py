@@ -90,6 +90,13 @@ def score(
 ) -> Score:
     """Run a submission, whose programs have no faults, on every case."""
     runs = [track.run(found.case, submission.programs, receipt=True) for found in cases]
+    return score_of(track, challenge, submission, runs)
+
+
+def score_of(
+    track: AnyTrack, challenge: Challenge, submission: Submission[Any], runs: list[Run]
+) -> Score:
+    """The score of runs that have their receipts."""
     receipts = [run.receipt.seal(track.name) for run in runs if run.receipt]
     rows = [
         CaseResult(

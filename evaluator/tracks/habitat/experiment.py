@@ -2,14 +2,17 @@
 
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from evaluator.documents import U8, U16, U32, U64, Record, canonical
+from evaluator.documents import U8, U16, U32, U64, Record, bare_name, canonical
 from evaluator.tracks.habitat import world
 from evaluator.tracks.habitat.program import BY_KIND, Heading, Program, listed
 
 T = TypeVar("T")
 
+Status = Annotated[
+    Literal["complete", "fuel_exhausted", "activation_limit"], BeforeValidator(bare_name)
+]
 Four = Annotated[list[T], Field(min_length=4, max_length=4)]
 # Fields of later versions are read only while they are empty, and never written.
 LaterValue = Annotated[None, Field(exclude=True)]

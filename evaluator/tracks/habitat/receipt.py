@@ -1,10 +1,10 @@
 """The Receipt document, for reading receipts and for their schema. `frames` writes them."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
-from evaluator.documents import U8, U16, U32, U64, Record, bare_name
+from evaluator.documents import U8, U16, U32, U64, Record
 from evaluator.tracks.habitat.experiment import (
     Edge,
     Endpoint,
@@ -15,12 +15,10 @@ from evaluator.tracks.habitat.experiment import (
     LaterValue,
     Point,
     Spark,
+    Status,
 )
 from evaluator.tracks.habitat.program import Action, Heading
 
-Status = Annotated[
-    Literal["complete", "fuel_exhausted", "activation_limit"], BeforeValidator(bare_name)
-]
 LaterCounter = Annotated[int, Field(ge=0, le=0, exclude=True)]
 
 

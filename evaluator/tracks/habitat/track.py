@@ -11,7 +11,10 @@ from evaluator.track import Challenge, Dice, Run, Track, challenge_id
 from evaluator.tracks.habitat.families import CHALLENGES, FAMILIES
 from evaluator.tracks.habitat.frames import Recorder
 from evaluator.tracks.habitat.legality import entry_faults
+from evaluator.tracks.habitat.narration import narrate
+from evaluator.tracks.habitat.picture import picture
 from evaluator.tracks.habitat.program import Program, Programs
+from evaluator.tracks.habitat.rules import rules_text
 from evaluator.tracks.habitat.simulator import Simulation
 from evaluator.tracks.habitat.world import World
 
@@ -68,7 +71,13 @@ class HabitatTrack(Track[Programs, World]):
         return list(entry_faults(programs, family.editable_cell, family.valves))
 
     def rules(self, challenge: Challenge) -> str:
-        return challenge.summary
+        return rules_text(challenge)
+
+    def narrate(self, receipt: Mapping[str, Any]) -> str:
+        return narrate(receipt)
+
+    def picture(self, case: World) -> str:
+        return picture(case)
 
 
 def run_world(world: World, *, receipt: bool = False) -> Run:
