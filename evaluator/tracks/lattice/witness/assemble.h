@@ -1,12 +1,9 @@
 // Divides the graph into parts, and turns its nodes and links into their running state.
 #pragma once
+#include "links.h"
 #include "part.h"
 
-enum { LONGEST_STRETCH = 256 };  // in tiles
-
-// Stand-ins for missing ports: a lane that is always empty and one that is always full.
-static u8 stand_ins[PLANES * SHEET] = {0, WHOLE_TILE};
-static const Spot NO_INPUT = {stand_ins, nullptr}, NO_OUTPUT = {stand_ins + 1, nullptr};
+enum { SLIDE = 400 };
 
 static Node *root_of(Node *node) {
     while (node->parent) {
@@ -41,62 +38,35 @@ static Part *part_of(Node *node) {
     return PUSH(parts, part, next);
 }
 
-INLINE bool is_gate(u32 phase) { return phase >= SIDE_LOADS; }
-
 static void find_parts(void) {
     FOR_LINKS(link, phase) {
         if (!(link->cargo = cargo(link))) continue;
         if (!(link->root = join_ports(link))) link->root = NEW(Node, 1);
     }
-    FOR_LINKS(link, phase) {
-        if (!link->cargo) continue;
-        Part *part = part_of(link->root);
-        (is_gate(phase) ? &part->gates : &part->actors)->vacancies++;
-        part->size++;
-    }
+    FOR_LINKS(link, phase) if (link->cargo) part_of(link->root)->size++;
 }
 
-// Cells for a stretch, with its spare cell in front and its padding behind.
-static u8 *new_cells(u32 tiles) {
-    static u8 *next, *end;
-    u32 needed = 1 + tiles + PADDING;
-    if ((u32)(end - next) < needed) next = NEW(u8, PLANES * SHEET), end = next + SHEET;
-    return (next += needed) - needed + 1;
-}
-
-// Builds the stretch that ends with a belt, and returns it.
-static Stretch *new_stretch(Entity *belt, u32 lane, u32 tiles) {
+// Builds the stretch that ends with a belt. Returns the first belt upstream of it.
+static Entity *build_stretch(Entity *belt, u32 lane, Part *part) {
     Stretch *stretch = NEW(Stretch, 1);
-    u8 *cell = stretch->cells = new_cells(tiles);
-    stretch->last_cell = cell + tiles - 1;
-    stretch->start = stretch->jam = slot_of(cell, 0);
-    stretch->lead = NO_SLOT;
-    stretch->speed = belt->speed;
-    stretch->closes_holes = belt->speed >= 2;
-    stretch->audiences = NEW(Audience, tiles);
     Kinds kinds = belt->nodes[lane].offers;
-    stretch->only_item = __builtin_ctz(kinds);
-    if (!is_single(kinds)) {
-        // Four items fit on a tile. The rest is room for the queue to drift in.
-        stretch->queue = stretch->queue_end = stretch->store = NEW(Item, 16 * tiles + 32);
-        stretch->store_end = stretch->store + 16 * tiles + 32;
-    }
-    for (; tiles--; belt = belt->upstream) belt->spots[lane] = (Spot){cell++, stretch};
-    return stretch;
-}
+    stretch->mixed = !is_single(kinds);
+    stretch->speed = belt->speed;
+    i32 length = 0;
+    for (; belt && belt->speed == stretch->speed; belt = belt->upstream, length += TILE)
+        belt->spots[lane] = (Spot){stretch, length};
+    stretch->length = length;
+    stretch->jammed = NEW(Mark, length / SPACING + 2 * BLOCK);
 
-static void build_track(Entity *belt, u32 lane) {
-    Part *part = part_of(belt->nodes + lane);
-    for (Stretch *downstream = nullptr; belt;) {
-        Entity *first = belt;
-        u32 tiles = 0;
-        for (; belt && belt->speed == first->speed && tiles < LONGEST_STRETCH; tiles++)
-            belt = belt->upstream;
-        Stretch *stretch = new_stretch(first, lane, tiles);
-        stretch->track = downstream ? downstream->track : stretch;
-        if (downstream) downstream->upstream = stretch;
-        downstream = PUSH(part->stretches, stretch, next_in_part);
-    }
+    // The origin slides far enough that a rewind never copies the items onto themselves.
+    u32 slide = length + SLIDE;
+    stretch->buffer = NEW(Mark, FRONT_MARGIN + slide + length + 2 * BLOCK);
+    stretch->first_origin = address(stretch->buffer + FRONT_MARGIN);
+    stretch->last_origin = stretch->buffer + FRONT_MARGIN + slide;
+    stretch->lead = NO_LEAD;
+    reckon_settling(stretch);
+    PUSH(part->stretches, stretch, next_in_part);
+    return belt;
 }
 
 static Crafter *crafter_of(Entity *entity, Part *part) {
@@ -126,116 +96,134 @@ static Count *new_counts(const Link *link, Part *part) {
     return counts;
 }
 
-typedef struct {
-    Crew *crew;
-    u64 bit;
-    void *member;
-} Seat;
-
-// Everyone starts awake, to find out what to wait for.
-INLINE Seat take_seat(Roster *roster, u32 member_bytes, u32 alarms) {
-    Crew *crew = roster->last;
-    if (!crew || crew->size == CREW_SIZE) {
-        crew = allocate(sizeof(Crew) + alarms * sizeof(u64));
-        crew->members = allocate(MIN(roster->vacancies, CREW_SIZE) * member_bytes);
-        *(roster->last ? &roster->last->next : &roster->first) = crew;
-        roster->last = crew;
+// Everyone has a turn on the first tick, to find out what to wait for.
+static Mover *new_mover(Part *part) {
+    if (!part->seated) {
+        part->movers = NEW(Mover, part->size);
+        part->crews = NEW(Crew, (part->size - 1) / CREW_SIZE + 1);
     }
-    roster->vacancies--;
-    u64 bit = (u64)1 << crew->size;
-    crew->woken |= bit;
-    return (Seat){crew, bit, (char *)crew->members + member_bytes * crew->size++};
+    u32 seat = part->seated++;
+    Mover *mover = part->movers + seat;
+    Crew *crew = part->crews + seat / CREW_SIZE;
+    if (seat % CREW_SIZE == 0) {
+        crew->movers = mover;
+        if (seat) crew[-1].next = crew;
+    }
+    mover->bell = (Bell){crew, (u64)1 << seat % CREW_SIZE};
+    ring(&mover->bell, 1);
+    return mover;
 }
 
-static Spot connect_input(const Port *port, const Seat *seat) {
-    if (!port->node) return NO_INPUT;
+// Sets a watch on the slots from `low` to `high` of a port's tile.
+static void aim(Watch *watch, const Mover *mover, const Port *port, i32 low, i32 high) {
     Spot spot = port->entity->spots[port->lane];
-    listen(&audience(spot.stretch, spot.cell)->takers, seat->crew, seat->bit);
-    return spot;
+    watch->stretch = spot.stretch;
+    watch->low = spot.slot + low;
+    watch->high = spot.slot + high;
+    watch->list = &spot.stretch->hungry;
+    watch->early = mover->job <= EMIT;
+    watch->bell = mover->bell;
+    watch->mover = mover;
 }
 
-static Spot connect_output(const Port *port, const Seat *seat) {
-    if (!port->node) return NO_OUTPUT;
-    Spot spot = port->entity->spots[port->lane];
-    listen(&audience(spot.stretch, spot.cell)->givers, seat->crew, seat->bit);
-    return spot;
+static void aim_giver(Watch *watch, const Mover *mover, const Port *port, i32 slot) {
+    aim(watch, mover, port, slot - 1, slot + 1);
+    watch->list = &watch->stretch->blocked;
 }
 
-static void build_gate(const Link *link, u32 phase, Part *part) {
-    Seat seat = take_seat(&part->gates, sizeof(Gate), 0);
-    Gate *gate = seat.member;
+static void build_source(Mover *source, const Link *link, Part *part) {
+    source->job = EMIT;
+    source->period = link->entity->period;
+    source->blocked_since = NEVER;
+    aim_giver(source->to, source, link->to, ENTRY_SLOT);
+    PUSH(part->sources, source, next_source);
+}
+
+// A joint waits for an item to pass the edge, and for the last item downstream to leave slot 6.
+static void build_joint(Mover *joint, const Link *link) {
+    joint->job = CROSS;
+    aim(joint->from, joint, link->from, 0, -1);
+    aim_giver(joint->to, joint, link->to, TILE - 1);
+}
+
+static void build_gate(Mover *gate, const Link *link, u32 phase, Part *part) {
     gate->job = phase == SPLITTERS ? SPLIT : phase == SINKS ? DRAIN : PASS;
-    gate->slot = link->slot;
-    for (u32 side = 0; side < (gate->job == SPLIT ? 2 : 1); side++) {
-        gate->from[side] = connect_input(link->from + side, &seat);
-        if (gate->job != DRAIN) gate->to[side] = connect_output(link->to + side, &seat);
-    }
-    if (gate->job == DRAIN) gate->counts = new_counts(link, part);
+    FOR_PORTS(port, link->from) aim(gate->from + (port - link->from), gate, port, 0, 0);
+    if (gate->job == DRAIN) return (void)(gate->counts = new_counts(link, part));
+    FOR_PORTS(port, link->to) aim_giver(gate->to + (port - link->to), gate, port, link->slot);
     if (gate->job == SPLIT) link->entity->gates[link->from->lane] = gate;
 }
 
-static Target connect_target(Actor *inserter, const Link *link, const Seat *seat, Part *part) {
+static Target connect_target(Mover *inserter, const Link *link, Part *part) {
     Entity *target = link->to->entity;
-    if (target->type == BELT) return inserter->to = connect_output(link->to, seat), TO_BELT;
+    if (target->type == BELT) return aim_giver(inserter->to, inserter, link->to, ENTRY_SLOT), TO_BELT;
     if (target->type == SINK) return inserter->counts = new_counts(link, part), TO_SINK;
     Crafter *crafter = inserter->target = crafter_of(target, part);
     for (u32 index = 0; index < 2; index++) {
         if (!(link->cargo >> crafter->ingredient[index] & 1)) continue;
-        listen(&crafter->feeders[index], seat->crew, seat->bit);
+        join_peal(&crafter->feeders[index], inserter->bell);
         inserter->buffer = crafter->stock.input + index;
     }
     return TO_CRAFTER;
 }
 
-static Origin connect_origin(Actor *inserter, Link *link, const Seat *seat, Part *part) {
+// A lane's own watch is for an unwanted item in the jam. Each ingredient on it has another.
+static void add_wishes(Mover *inserter, u32 side, const Port *port) {
+    Stretch *stretch = inserter->from[side].stretch;
+    inserter->from[side].list = &stretch->stuck;
+    if (!stretch->hungry_for) stretch->hungry_for = NEW(Watch *, ITEMS);
+    for (u32 index = 0; index < 2; index++) {
+        Item item = inserter->target->ingredient[index];
+        if (!(port->node->offers >> item & 1)) continue;
+        Watch *wish = &inserter->wishes[side][index];
+        aim(wish, inserter, port, 0, TILE - 1);
+        wish->list = &stretch->hungry_for[item];
+    }
+}
+
+static Origin connect_origin(Mover *inserter, const Link *link, Part *part) {
     Entity *origin = link->from->entity;
     if (origin->type == SOURCE) return FROM_SOURCE;
     if (origin->type != BELT) {
         inserter->origin = crafter_of(origin, part);
-        listen(&inserter->origin->takers, seat->crew, seat->bit);
+        join_peal(&inserter->origin->takers, inserter->bell);
         return FROM_CRAFTER;
     }
-    inserter->from[0] = connect_input(link->from, seat);
-    inserter->from[1] = connect_input(link->from + 1, seat);
-    if (!inserter->target) return FROM_BELT;
     Kinds offered = 0;
-    FOR_PORTS(lane, link->from) {
-        offered |= lane->node->offers;
-        Stretch *stretch = origin->spots[lane->lane].stretch;
-        if (stretch->queue) stretch->closes_holes = false;
+    FOR_PORTS(port, link->from) offered |= port->node->offers;
+    bool chooses = inserter->target && !is_single(offered);
+    if (chooses) inserter->wishes = allocate(2 * sizeof *inserter->wishes);
+    u32 side = 0;
+    FOR_PORTS(port, link->from) {
+        aim(inserter->from + side, inserter, port, 0, TILE - 1);
+        if (chooses) add_wishes(inserter, side, port);
+        side++;
     }
-    return is_single(offered) ? FROM_BELT : FROM_CHOICE;
+    return chooses ? FROM_CHOICE : FROM_BELT;
 }
 
-static void build_actor(Link *link, u32 phase, Part *part) {
-    Seat seat = take_seat(&part->actors, sizeof(Actor), HORIZON);
-    Actor *actor = seat.member;
-    actor->bit = seat.bit;
-    actor->item = __builtin_ctz(link->cargo);
-    if (phase == SOURCES) {
-        actor->job = EMIT;
-        actor->to = connect_output(link->to, &seat);
-        actor->period = link->entity->period;
-        actor->blocked_since = NEVER;
-        PUSH(part->sources, actor, next_source);
-    } else {
-        Target target = connect_target(actor, link, &seat, part);
-        actor->job = INSERTER_JOB(connect_origin(actor, link, &seat, part), target);
-        link->entity->inserter = actor;
-    }
+static void build_mover(const Link *link, u32 phase) {
+    Part *part = part_of(link->root);
+    Mover *mover = new_mover(part);
+    mover->mark = mark_of(__builtin_ctz(link->cargo));
+    if (phase == SOURCES) return build_source(mover, link, part);
+    if (phase == JOINTS) return build_joint(mover, link);
+    if (phase != INSERTERS) return build_gate(mover, link, phase, part);
+    Target target = connect_target(mover, link, part);
+    mover->job = INSERTER_JOB(connect_origin(mover, link, part), target);
+    link->entity->inserter = mover;
+    link->entity->part = part;
 }
 
 static void assemble(void) {
     find_parts();
-    for (Entity *belt = entities; belt < entities_end; belt++) {
-        if (belt->type != BELT || belt->downstream) continue;
-        for (u32 lane = 0; lane < 2; lane++)
-            if (belt->nodes[lane].offers) build_track(belt, lane);
+    for (Entity *last = entities; last < entities_end; last++) {
+        if (last->type != BELT || last->downstream) continue;
+        for (u32 lane = 0; lane < 2; lane++) {
+            if (!last->nodes[lane].offers) continue;
+            Part *part = part_of(last->nodes + lane);
+            for (Entity *belt = last; belt;) belt = build_stretch(belt, lane, part);
+        }
     }
-    FOR_LINKS(link, phase) {
-        if (!link->cargo) continue;
-        Part *part = link->entity->part = part_of(link->root);
-        if (is_gate(phase)) build_gate(link, phase, part);
-        else build_actor(link, phase, part);
-    }
+    FOR_LINKS(link, phase) if (link->cargo) build_mover(link, phase);
 }

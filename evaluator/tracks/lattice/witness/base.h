@@ -9,6 +9,7 @@ typedef __INT32_TYPE__ i32;
 typedef __INT64_TYPE__ i64;
 
 // WebAssembly reads and writes at any address, and sixteen bytes cost the same fuel as one.
+typedef u32 AnyU32 __attribute__((aligned(1)));
 typedef u64 AnyU64 __attribute__((aligned(1)));
 typedef u8 Block __attribute__((vector_size(16), aligned(1)));
 

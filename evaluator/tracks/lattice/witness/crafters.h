@@ -22,7 +22,7 @@ struct Crafter {
     u64 due;  // when its latest craft ends
     u32 time;
     Item ingredient[2];
-    Listener *feeders[2], *takers;
+    Peal *feeders[2], *takers;
     Crafter *next_due, *next_in_part;
 };
 
@@ -42,15 +42,16 @@ INLINE void restock(Crafter *crafter, u64 now) {
 
 INLINE void craft(Crafter *crafter, u64 now) {
     if (crafter->due == now) {
-        if (crafter->stock.space == BUFFER_CAP && crafter->takers) wake(crafter->takers);
+        if (crafter->stock.space == BUFFER_CAP && crafter->takers)
+            ring_all(crafter->takers, now + 1);
         crafter->stock.space -= crafter->needs.space;
     }
     crafter->stock.idle = 1;
     Stock stock = crafter->stock;
     if (!can_begin(stock.all, crafter)) return;
     // Only a full buffer can have kept an inserter waiting.
-    if (stock.all & BUFFER_CAP) wake(crafter->feeders[0]);
-    if (stock.all & BUFFER_CAP << 8) wake(crafter->feeders[1]);
+    if (stock.all & BUFFER_CAP) ring_all(crafter->feeders[0], now + 1);
+    if (stock.all & BUFFER_CAP << 8) ring_all(crafter->feeders[1], now + 1);
     // The space is only used up when the craft ends.
     crafter->stock.all = stock.all - (crafter->needs.all & ~(Stock){.space = 0xff}.all);
     crafter->due = now + crafter->time;

@@ -6,18 +6,18 @@
 // - The eager one waits an eighth of its age, so it notices a short cycle soon after a long
 //   warm-up. It ignores sources that are blocked or not yet due, so its cycle may have an end.
 #pragma once
+#include "scenario.h"
 #include "state.h"
 
 typedef enum { PATIENT, EAGER } Temper;
 
 enum {
     LEAST_STRIDE = 12,  // between comparisons, in ticks
-    LEAST_WAIT = 24,    // between saves, in ticks, beyond one for each actor and gate
+    LEAST_WAIT = 24,    // between saves, in ticks, beyond one for each mover
 };
 
 typedef struct Search {
     u64 *state;
-    u32 fingerprint;
     u64 saved_at, saved_clock;  // 0 before the first save
     u64 born, stride, next_look, next_save;
     u64 cycle, last_tick;  // once found: its length, and how long it holds
@@ -25,7 +25,7 @@ typedef struct Search {
 
 INLINE u64 later(u64 tick, u64 delay) { return __builtin_elementwise_add_sat(tick, delay); }
 
-INLINE u64 next_emission(const Actor *source, u64 tick) {
+INLINE u64 next_emission(const Mover *source, u64 tick) {
     return later(tick, source->period - tick % source->period);
 }
 
@@ -37,7 +37,7 @@ static u64 common_multiple(u64 multiple, u64 period) {
     return __builtin_clzll(multiple) + __builtin_clzll(factor) < 64 ? NEVER : multiple * factor;
 }
 
-INLINE bool stayed_blocked(const Actor *source, const Search *search) {
+INLINE bool stayed_blocked(const Mover *source, const Search *search) {
     return source->blocked_since <= search->saved_clock + 1;
 }
 
@@ -61,7 +61,7 @@ static void save(Part *part, Temper temper) {
     u64 tick = tick_of(part), age = tick - search->born;
     u64 wait = temper == PATIENT ? age : age / 8 + LEAST_WAIT + part->size;
     u64 stride = 2;
-    for (const Actor *source = part->sources; source; source = source->next_source) {
+    for (const Mover *source = part->sources; source; source = source->next_source) {
         bool quiet = stayed_blocked(source, search) || next_emission(source, tick) - tick > wait;
         if (temper == PATIENT || !quiet) stride = common_multiple(stride, source->period);
     }
@@ -73,7 +73,6 @@ static void save(Part *part, Temper temper) {
     search->stride = stride;
     search->next_save = later(tick, wait);
     if (stride > wait || stride > snapshots[snapshot_count - 1] - tick) return;
-    search->fingerprint = fingerprint(part);
     save_state(part, search->state);
     for (Count *count = part->counts; count; count = count->next_in_part)
         count->noted[temper] = count->total;
@@ -82,7 +81,7 @@ static void save(Part *part, Temper temper) {
 // The last tick up to which the sources will do as they did since the save.
 static u64 sources_repeat_until(const Part *part, const Search *search) {
     u64 length = tick_of(part) - search->saved_at, last_tick = NEVER;
-    for (const Actor *source = part->sources; source; source = source->next_source) {
+    for (const Mover *source = part->sources; source; source = source->next_source) {
         if (length % source->period == 0 || stayed_blocked(source, search)) continue;
         last_tick = MIN(last_tick, next_emission(source, search->saved_at) - 1);
     }
@@ -91,7 +90,7 @@ static u64 sources_repeat_until(const Part *part, const Search *search) {
 
 INLINE bool find_cycle(Part *part, Temper temper) {
     Search *search = &part->searches[temper];
-    if (fingerprint(part) != search->fingerprint || !is_in_state(part, search->state)) return false;
+    if (!is_in_state(part, search->state)) return false;
     u64 tick = tick_of(part), length = tick - search->saved_at;
     search->last_tick = sources_repeat_until(part, search);
     if (search->last_tick < later(tick, length + LEAST_WAIT + part->size)) return false;
@@ -120,8 +119,8 @@ static void skip_laps(Part *part, Temper temper, u64 until) {
     for (Count *count = part->counts; count; count = count->next_in_part)
         count->total += laps * count->noted[temper];
     if (temper == PATIENT) begin_search(part, &part->searches[EAGER]);
-    else for (const Actor *source = part->sources; source; source = source->next_source)
-        wake(audience(source->to.stretch, source->to.cell)->givers);
+    else for (const Mover *source = part->sources; source; source = source->next_source)
+        if (source->blocked_since == NEVER) ring(&source->bell, part->clock + 1);
 }
 
 static void advance_eagerly(Part *part, u64 until) {

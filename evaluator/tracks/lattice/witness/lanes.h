@@ -1,175 +1,156 @@
-// Items on belts. Every position is a multiple of 32, so one lane of a tile is a cell of eight
-// slots, one bit each, and neighbouring items are at least two slots apart. A slot is named by
-// its bit address in memory, which falls as an item advances.
+// Putting items on belts, taking them off, and waiting to do either. A loose item's arrival
+// anywhere on its stretch can be foreseen, and can only turn out later, so a taker sleeps until
+// then. Whoever changes a stretch brings forward the alarms that the change affects.
 #pragma once
-#include "prototypes.h"
-#include "scenario.h"
-#include "schedule.h"
+#include "stretches.h"
 
-// Cells are laid out in sheets. At a fixed distance from each cell are two more bytes, which mark
-// the slots that someone is waiting on.
-enum {
-    SHEET = 2048,
-    WANT_ITEM = SHEET,      // wake the cell's takers when an item lands here
-    WANT_ROOM = 2 * SHEET,  // wake the cell's givers when this slot is vacated
-    PLANES = 3,
-};
-
-enum : u8 { EDGE = 0x01, WHOLE_TILE = 0xff, LAST_SLOT = 0x80 };
-enum : u32 { NO_SLOT = ~0u };
-
+// A watch on a stretch that is up to date.
 typedef struct {
-    Listener *takers, *givers;
-} Audience;
+    Watch *watch;
+    Stretch *stretch;
+    Mark *origin;
+    u64 moves;
+} View;
 
-// A piece of a track with one speed. Its items are a jam, which stands packed against the
-// downstream end, and behind the jam loose ones, which all move at that speed.
-typedef struct Stretch Stretch;
-struct Stretch {
-    Stretch *next_moving;
-    u32 start;  // its first slot
-    u32 jam;    // where the next item will come to rest
-    u32 hole;   // a slot in the jam whose item was just taken, or 0
-    u32 lead;   // the first loose item, or NO_SLOT
-    u32 tail;   // no loose item is behind this slot; 0 without any
-    u32 speed;
-    bool closes_holes;  // a jam here advances in one tick, and nobody can tell its items apart
-    bool listed;        // in the list of moving tracks
-    Stretch *track;     // the track's first stretch, which stands for all of it
-    Stretch *upstream;
-    u8 *cells, *last_cell;
-    Audience *audiences;  // by cell
-
-    // Items keep their order, so a stretch that can carry several kinds lists them in a queue.
-    Item *queue, *queue_end, *store, *store_end;
-    Item only_item;
-
-    Stretch *next_in_part;
-};
-
-// The tracks of the current part that may move in this tick.
-static Stretch *moving_tracks;
-
-INLINE u32 slot_of(const u8 *cell, u32 index) { return (u32)cell * 8 + index; }
-INLINE u8 *cell_of(u32 slot) { return (u8 *)(slot / 8); }
-
-// The slots from this one on. The first 56 bits are sure to be filled in.
-INLINE u64 slots_from(u32 slot) { return *(AnyU64 *)cell_of(slot) >> slot % 8; }
-
-INLINE Audience *audience(const Stretch *stretch, const u8 *cell) {
-    return stretch->audiences + (cell - stretch->cells);
+INLINE View view(Watch *watch, u64 moves) {
+    Stretch *stretch = watch->stretch;
+    return (View){watch, stretch, look_at(stretch, moves), moves};
 }
 
-INLINE void wake_takers(const Stretch *stretch, u8 *cell) {
-    cell[WANT_ITEM] = 0;
-    wake(audience(stretch, cell)->takers);
+// Taking
+
+// The first item of a tile.
+typedef struct {
+    Mark mark;  // 0 on an empty tile
+    bool jammed;
+    i32 slot;
+} Head;
+
+INLINE bool jam_reaches(const Stretch *stretch, i32 tile) { return tile + 1 < stretch->jam; }
+
+INLINE Head head_of(View lane) {
+    i32 tile = lane.watch->low;
+    if (jam_reaches(lane.stretch, tile))
+        return (Head){lane.stretch->jammed[tile >> 1], true, tile + lane.stretch->base};
+    u64 slots = *(AnyU64 *)(lane.origin + tile);
+    if (!slots) return (Head){};
+    i32 slot = tile + (u32)__builtin_ctzll(slots) / 8;
+    return (Head){lane.origin[slot], false, slot};
 }
 
-INLINE void wake_givers(const Stretch *stretch, u8 *cell) {
-    cell[WANT_ROOM] = 0;
-    wake(audience(stretch, cell)->givers);
+INLINE void unlist_jammed(Stretch *stretch, u32 index) {
+    if (!stretch->mixed) return;
+    Mark *place = stretch->jammed + index, *end = stretch->jammed + (stretch->jam >> 1) + 1;
+    do wasm_v128_store(place, wasm_v128_load(place + 1));
+    while ((place += BLOCK) < end);
 }
 
-INLINE void start_moving(Stretch *stretch) {
-    Stretch *track = stretch->track;
-    if (track->listed) return;
-    track->listed = true;
-    PUSH(moving_tracks, track, next_moving);
-}
-
-// Makes the first item at or behind a slot the lead.
-INLINE void find_lead(Stretch *stretch, u32 slot) {
-    for (u32 tail = stretch->tail; slot <= tail; slot += 56) {
-        u64 slots = slots_from(slot);
-        if (!slots) continue;
-        stretch->lead = slot + __builtin_ctzll(slots);
-        return;
-    }
-    stretch->lead = NO_SLOT;
-    stretch->tail = 0;
-}
-
-// Cuts the jam short at a slot, or at its hole if that comes first. The rest becomes loose.
-INLINE void loosen(Stretch *stretch, u32 slot) {
-    if (stretch->hole) slot = MIN(slot, stretch->hole);
-    stretch->tail = MAX(stretch->tail, stretch->jam - 2);
-    stretch->jam = slot;
-    stretch->hole = 0;
-    find_lead(stretch, slot);
-}
-
-// The place in the queue of the first item at or behind a slot.
-INLINE Item *queued_at(const Stretch *stretch, u32 slot) {
-    Item *place = stretch->queue;
-    const AnyU64 *word = (AnyU64 *)stretch->cells;
-    for (slot -= stretch->start; slot >= 64; slot -= 64) place += __builtin_popcountll(*word++);
-    return place + __builtin_popcountll(*word & ~(~(u64)0 << slot));
-}
-
-INLINE void enqueue(Stretch *stretch, Item *place, Item item) {
-    __builtin_memmove(place + 1, place, stretch->queue_end - place);
-    *place = item;
-    if (++stretch->queue_end < stretch->store_end) return;
-    u32 length = stretch->queue_end - stretch->queue;
-    stretch->queue = __builtin_memmove(stretch->store, stretch->queue, length);
-    stretch->queue_end = stretch->queue + length;
-}
-
-INLINE Item dequeue(Stretch *stretch, Item *place) {
-    Item item = *place, *front = stretch->queue++;
-    __builtin_memmove(front + 1, front, place - front);
-    return item;
-}
-
-INLINE Item head_item(const Spot *spot) {
-    const Stretch *stretch = spot->stretch;
-    return stretch->queue ? *queued_at(stretch, slot_of(spot->cell, 0)) : stretch->only_item;
-}
-
-// The items that leave no room at a slot.
-INLINE u32 in_the_way(const Spot *spot, u32 index) { return *spot->cell & 7 << (index - 1); }
-
-INLINE void await_room(const Spot *spot, u32 index) {
-    spot->cell[WANT_ROOM] |= in_the_way(spot, index);
-}
-
-INLINE void await_item(const Spot *spot, u8 slots) { spot->cell[WANT_ITEM] |= slots; }
-
-// Puts an item where there is room. Returns whether that woke anyone.
-INLINE bool put(const Spot *spot, u32 index, Item item) {
-    Stretch *stretch = spot->stretch;
-    u8 *cell = spot->cell;
-    u32 slot = slot_of(cell, index);
-    if (stretch->queue) enqueue(stretch, queued_at(stretch, slot), item);
-    *cell |= 1 << index;
-    if (slot < stretch->jam) {
-        stretch->hole = 0;
+INLINE void take_jammed(View lane, i32 slot) {
+    Stretch *stretch = lane.stretch;
+    i32 last = stretch->jam -= SPACING;
+    if (slot < last) {
+        unlist_jammed(stretch, slot >> 1);
+        stretch->hole = slot;
+        stretch->behind_hole = lane.origin + slot + SPACING;
+        stretch->settle_beyond = 0;
     } else {
-        if (slot > stretch->tail) stretch->tail = slot;
-        if (slot < stretch->lead) stretch->lead = slot, start_moving(stretch);
+        if (last == stretch->base) stretch->base = stretch->jam = 0;
+        reckon_settling(stretch);
     }
-    // Inserters always watch the last slot. Those who watch only the edge can sleep on.
-    if (!(cell[WANT_ITEM] & LAST_SLOT)) return false;
-    wake_takers(stretch, cell);
-    return true;
+    // There is room in the hole now, and at the end of the jam once that has advanced.
+    FOR_WATCHES(giver, stretch->blocked, lane.moves) {
+        if (giver->high < slot) continue;
+        if (giver->low <= slot) wake_now(giver);
+        else if (giver->low > last - SPACING)
+            wake_after(giver, lane.moves, moves_for(stretch, last + 1 - giver->low));
+    }
+    FOR_WATCHES(taker, stretch->stuck, lane.moves) {
+        if (taker->high < slot) continue;
+        if (taker->low <= slot) wake_now(taker);
+        else wake_after(taker, lane.moves, 1);
+    }
 }
 
-// Takes the head of a cell, which is in the given slot. Sets `woke` if that woke anyone.
-INLINE Item take(const Spot *spot, u32 index, bool *woke) {
-    Stretch *stretch = spot->stretch;
-    u8 *cell = spot->cell;
-    u32 slot = slot_of(cell, index);
-    *cell ^= 1 << index;
-    if (slot < stretch->jam) {
-        if (stretch->closes_holes && !stretch->hole) stretch->hole = slot;
-        else loosen(stretch, slot);
-        start_moving(stretch);
-    } else if (slot == stretch->lead) {
-        find_lead(stretch, slot);
-    }
-    if (index && cell[WANT_ROOM] >> index & 1) wake_givers(stretch, cell), *woke = true;
-    if (!stretch->queue) return stretch->only_item;
-    // An inserter that refused this head may want the next.
-    if (cell[WANT_ITEM] & LAST_SLOT) wake_takers(stretch, cell), *woke = true;
-    return dequeue(stretch, queued_at(stretch, slot));
+INLINE void take_loose(Stretch *stretch, Mark *place) {
+    *place = 0;
+    if (place != stretch->lead) return;
+    stretch->lead = next_loose(stretch, place + SPACING);
+    reckon_settling(stretch);
 }
+
+INLINE void take(View lane, Head head) {
+    if (head.jammed) take_jammed(lane, head.slot);
+    else take_loose(lane.stretch, lane.origin + head.slot);
+}
+
+// Sleeps until the item in a place, or one that is put on the stretch, may be in the watch's slots.
+INLINE void await_arrival(View lane, const Mark *place) {
+    Watch *watch = lane.watch;
+    enlist(watch);
+    if (place == NO_LEAD) return (void)(watch->until = NEVER);
+    i32 distance = place - lane.origin - watch->high;
+    u32 delay = distance > 0 ? moves_for(lane.stretch, distance) : 1;
+    wake_after(watch, lane.moves, MIN(delay, LONGEST_DELAY));
+}
+
+// The jam must not reach the watch.
+INLINE void await_any(View lane) {
+    Mark *place = lane.origin + lane.watch->low, *lead = lane.stretch->lead;
+    await_arrival(lane, lead >= place ? lead : next_loose(lane.stretch, place));
+}
+
+INLINE void await_kind(View lane, Mark mark) {
+    Mark *place = lane.origin + lane.watch->low;
+    v128_t wanted = wasm_u8x16_splat(mark);
+    for (const Mark *tail = lane.stretch->tail; place <= tail; place += BLOCK) {
+        u32 found = wasm_i8x16_bitmask(wasm_i8x16_eq(wasm_v128_load(place), wanted));
+        if (found) return await_arrival(lane, place + __builtin_ctz(found));
+    }
+    sleep_on(lane.watch);
+}
+
+// Giving. A giver watches its slot and the one on either side.
+
+INLINE bool jam_blocks(const Watch *watch) { return watch->low + 1 < watch->stretch->jam; }
+
+INLINE bool has_room(View lane) {
+    return !jam_blocks(lane.watch) && !(*(AnyU32 *)(lane.origin + lane.watch->low) << 8);
+}
+
+// Loose items pass quickly, and any of them may be taken, so a giver just tries again.
+INLINE void await_room(Watch *watch, u64 moves) {
+    if (jam_blocks(watch)) sleep_on(watch);
+    else ring(&watch->bell, (u32)moves + 1 + watch->early);
+}
+
+INLINE void announce(Watch **takers, View lane, i32 slot) {
+    FOR_WATCHES(taker, *takers, lane.moves) {
+        if (slot < taker->low) continue;
+        i32 distance = slot - taker->high;
+        if (distance <= 0) {
+            wake_now(taker);
+            continue;
+        }
+        u32 delay = moves_for(lane.stretch, distance);
+        if (lane.moves + delay < taker->until)
+            wake_after(taker, lane.moves, MIN(delay, LONGEST_DELAY));
+    }
+}
+
+INLINE void put_at(View lane, i32 slot, Mark mark) {
+    Stretch *stretch = lane.stretch;
+    if (slot == stretch->jam) {
+        stretch->jammed[slot >> 1] = mark;
+        stretch->jam += SPACING;
+        reckon_settling(stretch);
+    } else {
+        Mark *place = lane.origin + slot;
+        *place = mark;
+        if (place > stretch->tail) stretch->tail = place;
+        if (place < stretch->lead) stretch->lead = place, reckon_settling(stretch);
+    }
+    announce(&stretch->hungry, lane, slot);
+    if (stretch->hungry_for) announce(&stretch->hungry_for[item_of(mark)], lane, slot);
+}
+
+INLINE void put(View lane, Mark mark) { put_at(lane, lane.watch->low + 1, mark); }

@@ -43,7 +43,7 @@ struct Link {
 enum { ENTRY_SLOT = 6 };
 
 // The phases that move items. Each list ends up in placement order, left lane first.
-enum { SOURCES, INSERTERS, SIDE_LOADS, SPLITTERS, LANE_SPLITTERS, SINKS, PHASES };
+enum { SOURCES, INSERTERS, JOINTS, SIDE_LOADS, SPLITTERS, LANE_SPLITTERS, SINKS, PHASES };
 static Link *links[PHASES];
 
 static Node *changed_nodes;
@@ -115,6 +115,15 @@ static void link_inserter(Entity *inserter) {
     if (origin->type == BELT) link->from[1] = side_port(origin, inserter, false);
 }
 
+// Joints are wanted from downstream to upstream, and links are added in reverse.
+static void link_joints(Entity *belt) {
+    while (belt->upstream) belt = belt->upstream;
+    for (Entity *next; (next = belt->downstream); belt = next) {
+        if (next->speed == belt->speed) continue;
+        FOR_LANES_BACKWARDS(lane) add_link(JOINTS, belt, port(belt, lane), port(next, lane));
+    }
+}
+
 static void link_side_load(Entity *belt) {
     Entity *next = belt->ahead->owner;
     if (next->type != BELT || next->dir == belt->dir || is_curve(next)) return;
@@ -157,7 +166,7 @@ static void link_sink(Entity *sink) {
         for (Link *link = links[phase]; link; link = link->next)
 
 #define FOR_PORTS(port, ports) \
-    for (Port *port = (ports); port < (ports) + 2; port++) \
+    for (auto port = (ports); port < (ports) + 2; port++) \
         if (port->node)
 
 static void spread_kinds(void) {
@@ -192,7 +201,7 @@ static void link_entities(void) {
     make_nodes();
     for (Entity *entity = entities_end; entity-- > entities;) {
         if (entity->type == BELT) {
-            if (!entity->downstream) link_side_load(entity);
+            if (!entity->downstream) link_joints(entity), link_side_load(entity);
         } else if (entity->type == INSERTER) link_inserter(entity);
         else if (entity->type == SOURCE) link_source(entity);
         else if (entity->type == SINK) link_sink(entity);

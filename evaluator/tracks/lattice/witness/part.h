@@ -1,28 +1,24 @@
 // A part is a piece of the factory that exchanges no items with the rest. Each has its own clock
 // and runs on its own, so one can skip cycles while another never repeats.
 #pragma once
-#include "actors.h"
-#include "motion.h"
-
-// The crews of one phase, in order.
-typedef struct {
-    Crew *first, *last;
-    u32 vacancies;  // members that have yet to join
-} Roster;
+#include "gates.h"
+#include "inserters.h"
+#include "joints.h"
+#include "sources.h"
 
 typedef struct Part Part;
 struct Part {
     u64 clock;    // ticks simulated
     u64 skipped;  // always even, so the clock tells a splitter which input goes first
-    Roster actors, gates;
-    Stretch *moving_tracks;
+    Mover *movers;
+    u32 size, seated;  // how many movers it has, and how many of them are built
+    Crew *crews;
     Crafter **agenda;
 
-    Actor *sources;
+    Mover *sources;
     Stretch *stretches;
     Crafter *crafters;
     Count *counts;
-    u32 size;  // its actors and gates
 
     struct Search *searches;
     Part *next;
@@ -35,20 +31,57 @@ static Crafter *empty_agenda[AGENDA];
 
 INLINE u64 tick_of(const Part *part) { return part->clock + part->skipped; }
 
+#define INSERTER_CASES(origin, target)                                           \
+    case INSERTER_JOB(origin, target): return fetch(mover, now, origin, target); \
+    case INSERTER_JOB(origin, target) + HOLDING: return deliver(mover, now, origin, target)
+
+INLINE void take_turn(Mover *mover, u64 now) {
+    current_mover = mover;
+    switch (mover->job) {
+        INSERTER_CASES(FROM_SOURCE, TO_BELT);
+        INSERTER_CASES(FROM_SOURCE, TO_CRAFTER);
+        INSERTER_CASES(FROM_SOURCE, TO_SINK);
+        INSERTER_CASES(FROM_CRAFTER, TO_BELT);
+        INSERTER_CASES(FROM_CRAFTER, TO_CRAFTER);
+        INSERTER_CASES(FROM_CRAFTER, TO_SINK);
+        INSERTER_CASES(FROM_BELT, TO_BELT);
+        INSERTER_CASES(FROM_BELT, TO_CRAFTER);
+        INSERTER_CASES(FROM_BELT, TO_SINK);
+        INSERTER_CASES(FROM_CHOICE, TO_CRAFTER);
+    case EMIT: return emit(mover, now);
+    case CROSS: return cross(mover, now);
+    case PASS: return pass(mover, now);
+    case SPLIT: return split(mover, now);
+    case DRAIN: return drain(mover, now);
+    default: __builtin_unreachable();
+    }
+}
+
 // Crafters and sinks share nothing, so sinks can go first, with the other gates.
 OUTLINE void run_until(Part *part, u64 tick) {
-    Crew *actors = part->actors.first, *gates = part->gates.first;
+    Crew *first = part->crews;
     u64 now = part->clock, end = tick - part->skipped;
-    moving_tracks = part->moving_tracks;
     agenda = part->agenda;
     skipped = part->skipped;
     while (now < end) {
-        now++;
-        run_actors(actors, now);
-        move_tracks();
-        run_gates(gates, now);
+        current_tick = ++now;
+        Crew *crew = first;
+        do {
+            // A turn can add later movers to this very word.
+            u64 *alarms = &crew->alarms[now % HORIZON];
+            for (u64 waiting; (waiting = *alarms);) {
+                *alarms = waiting & (waiting - 1);
+                take_turn(crew->movers + __builtin_ctzll(waiting), now);
+            }
+        } while ((crew = crew->next));
         run_crafters(now);
     }
-    part->moving_tracks = moving_tracks;
     part->clock = now;
+}
+
+// Looks at a stretch between two ticks.
+INLINE Mark *inspect(const Part *part, Stretch *stretch) {
+    current_tick = part->clock;
+    current_mover = part->movers + part->size;
+    return look_at(stretch, part->clock);
 }

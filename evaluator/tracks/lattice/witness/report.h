@@ -1,5 +1,6 @@
 // The state of every entity at a snapshot.
 #pragma once
+#include "links.h"
 #include "part.h"
 #include "writer.h"
 
@@ -10,23 +11,35 @@ static const Text POSITIONS[] = {
     AT(0), AT(32), AT(64), AT(96), AT(128), AT(160), AT(192), AT(224),
 };
 
-INLINE void report_lane(Writer *out, const Spot *spot) {
-    u32 slots = spot->cell ? *spot->cell : 0;
-    hash_small(out, __builtin_popcount(slots), 4);
-    if (!slots) return;
+INLINE void report_item(Writer *out, u32 slot, Mark mark) {
+    const Text *name = &ITEM_NAMES[item_of(mark)];
+    hash_small(out, slot * 32, 4);
+    hash_small(out, item_of(mark), 2);
+    put_text(out, &POSITIONS[slot]);
+    put_text(out, name);
+    PUT(out, "},");
+}
+
+// The eight slots of a lane, a byte each.
+INLINE u64 slots_of(const Spot *spot) {
     const Stretch *stretch = spot->stretch;
-    bool mixed = stretch->queue;
-    const Item *item = mixed ? queued_at(stretch, slot_of(spot->cell, 0)) : &stretch->only_item;
+    if (!stretch) return 0;
+    u64 slots = *(AnyU64 *)(stretch->reported_origin + spot->slot);
+    if (!jam_reaches(stretch, spot->slot)) return slots;
+    u64 jammed = wasm_u64x2_extract_lane(wasm_u16x8_load8x8(stretch->jammed + spot->slot / 2), 0);
+    i32 beyond = spot->slot + TILE - (stretch->jam - stretch->base);
+    if (beyond > 0) jammed &= ~(u64)0 >> 8 * beyond;
+    return slots | jammed << 8 * stretch->base;
+}
+
+INLINE void report_lane(Writer *out, const Spot *spot) {
+    u64 slots = slots_of(spot), present = slots & 0x8080808080808080;
+    hash_small(out, __builtin_popcountll(present), 4);
+    if (!present) return;
     do {
-        u32 slot = __builtin_ctz(slots);
-        hash_small(out, slot * 32, 4);
-        hash_small(out, *item, 2);
-        const Text *name = &ITEM_NAMES[*item];
-        put_text(out, &POSITIONS[slot]);
-        put_text(out, name);
-        PUT(out, "},");
-        item += mixed;
-    } while (slots &= slots - 1);
+        u32 slot = (u32)__builtin_ctzll(present) / 8;
+        report_item(out, slot, slots >> 8 * slot);
+    } while (present &= present - 1);
     out->at--;
 }
 
@@ -52,7 +65,7 @@ INLINE void report_splitter(Writer *out, const Entity *splitter, u64 tick) {
 }
 
 INLINE void report_inserter(Writer *out, const Entity *entity) {
-    const Actor *inserter = entity->inserter;
+    const Mover *inserter = entity->inserter;
     u32 left = inserter ? swing_left(inserter, entity->part->clock) : 0;
     if (!left) {
         hash_small(out, 0, 4);
@@ -62,9 +75,9 @@ INLINE void report_inserter(Writer *out, const Entity *entity) {
     if (inserter->job & HOLDING) {
         hash_small(out, 1, 1);
         hash_small(out, 1, 1);
-        hash_small(out, inserter->item, 2);
+        hash_small(out, item_of(inserter->mark), 2);
         PUT(out, "{\"inserter\":{\"phase\":\"swing\",\"held\":\"");
-        put_text(out, &ITEM_NAMES[inserter->item]);
+        put_text(out, &ITEM_NAMES[item_of(inserter->mark)]);
     } else {
         hash_small(out, 2, 2);
         PUT(out, "{\"inserter\":{\"phase\":\"return\"");
@@ -134,6 +147,9 @@ INLINE void report_sink(Writer *out, const Entity *sink) {
 // Writes one snapshot, with a comma after it, and returns where it ends.
 OUTLINE char *report(char *at, u64 tick) {
     Writer *out = &(Writer){at, FNV_BASIS};
+    for (const Part *part = parts; part; part = part->next)
+        for (Stretch *stretch = part->stretches; stretch; stretch = stretch->next_in_part)
+            stretch->reported_origin = inspect(part, stretch);
     reach(out->at + LONGEST_ENTITY);
     hash_number(out, tick, 8);
     hash_number(out, entity_count, 4);

@@ -14,8 +14,8 @@ enum { LEFT, RIGHT };
 
 // One lane of one belt tile.
 typedef struct {
-    u8 *cell;
     struct Stretch *stretch;
+    i32 slot;  // the one at its edge
 } Spot;
 
 typedef struct Entity Entity;
@@ -40,9 +40,9 @@ struct Entity {
     struct Part *part;
     union {
         Spot spots[2];
-        struct Actor *inserter;
+        struct Mover *inserter;
         struct Crafter *crafter;
-        struct Gate *gates[2];  // a splitter's, by lane
+        struct Mover *gates[2];  // a splitter's, by lane
         struct Count *counts;   // a sink's
     };
 };

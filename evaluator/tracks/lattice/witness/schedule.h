@@ -1,56 +1,55 @@
-// Sleeping and waking. Whatever moves items is a member of a crew of up to 64, one bit each, and
-// takes its turn only when its bit is set. The order of the bits is the order of the rules.
-// A needless turn is always harmless, so no alarm or watch is ever cancelled.
+// Sleeping and waking. Whatever moves items is a mover, and a mover takes a turn only on the ticks
+// for which it has an alarm. Alarms are bits, in the order that the rules give the movers.
+// A needless turn is harmless, so no alarm is ever cancelled.
 #pragma once
 #include "base.h"
 
 enum { CREW_SIZE = 64, HORIZON = 64 };
 
-typedef struct Crew Crew;
-struct Crew {
-    u64 woken;
-    Crew *next;
-    void *members;
-    u32 size;
-    u64 alarms[];  // a wheel of HORIZON ticks, in the crews of sources and inserters
-};
+// The farthest that an alarm is set ahead. Whoever has longer to wait then sets another.
+enum { LONGEST_DELAY = HORIZON - 2 };
 
-// Everyone to wake when something happens. Who they are never changes.
-typedef struct Listener {
+typedef struct Mover Mover;
+
+// Up to 64 movers, and a wheel of their alarms for the coming ticks.
+typedef struct Crew {
+    u64 alarms[HORIZON];
+    Mover *movers;
+    struct Crew *next;
+} Crew;
+
+typedef struct {
     Crew *crew;
     u64 bits;
-    struct Listener *next;
-} Listener;
+} Bell;
 
-static void listen(Listener **list, Crew *crew, u64 bit) {
-    if (!*list || (*list)->crew != crew) {
-        Listener *listener = NEW(Listener, 1);
-        listener->crew = crew;
-        PUSH(*list, listener, next);
+INLINE void ring(const Bell *bell, u32 tick) { bell->crew->alarms[tick % HORIZON] |= bell->bits; }
+
+// The tick in progress and whose turn it is. A part's movers lie in memory in their order.
+static u32 current_tick;
+static const Mover *current_mover;
+
+INLINE void ring_at_next_turn(const Bell *bell, const Mover *mover) {
+    ring(bell, current_tick + (mover <= current_mover));
+}
+
+// A fixed group of movers that are woken together.
+typedef struct Peal {
+    Bell bell;
+    struct Peal *next;
+} Peal;
+
+static void join_peal(Peal **list, Bell bell) {
+    if (!*list || (*list)->bell.crew != bell.crew) {
+        Peal *peal = NEW(Peal, 1);
+        peal->bell.crew = bell.crew;
+        PUSH(*list, peal, next);
     }
-    (*list)->bits |= bit;
+    (*list)->bell.bits |= bell.bits;
 }
 
 // The list must not be empty.
-INLINE void wake(const Listener *listener) {
-    do listener->crew->woken |= listener->bits;
-    while ((listener = listener->next));
-}
-
-// A crew at work.
-typedef struct {
-    Crew *crew;
-    u64 waiting;  // who has yet to take a turn in this tick
-    u64 now;
-} Shift;
-
-INLINE void set_alarm(Shift *shift, u64 bit, u64 tick) {
-    shift->crew->alarms[tick % HORIZON] |= bit;
-}
-
-// After a member has woken others, those later in its own crew still act in this tick.
-INLINE void admit_woken(Shift *shift, u64 bit) {
-    u64 later = shift->crew->woken & -bit;
-    shift->crew->woken ^= later;
-    shift->waiting |= later & ~bit;
+INLINE void ring_all(const Peal *peal, u32 tick) {
+    do ring(&peal->bell, tick);
+    while ((peal = peal->next));
 }

@@ -18,25 +18,28 @@ INLINE u64 *walk_state(const Part *part, u64 *word, Purpose purpose) {
     for (const Crafter *crafter = part->crafters; crafter; crafter = crafter->next_in_part)
         VISIT((u64)craft_left(crafter, now) << 32 | crafter->stock.all);
 
-    for (const Stretch *stretch = part->stretches; stretch; stretch = stretch->next_in_part) {
-        for (const u8 *cell = stretch->cells; cell <= stretch->last_cell; cell += 8)
-            VISIT(*(AnyU64 *)cell);
-        if (!stretch->queue) continue;
-        // Equal cells hold equally many items, so the lists stay in step.
-        i32 left = stretch->queue_end - stretch->queue;
-        if (purpose == MEASURE) left = 4 * (stretch->last_cell - stretch->cells + 1);
-        for (const AnyU64 *items = (AnyU64 *)stretch->queue; left > 0; left -= 8, items++)
-            VISIT(left < 8 ? *items << (64 - 8 * left) : *items);
+    for (Stretch *stretch = part->stretches; stretch; stretch = stretch->next_in_part) {
+        if (purpose == MEASURE) {
+            word += 2 + stretch->length / SPACING;
+            continue;
+        }
+        Mark *origin = inspect(part, stretch);
+        VISIT(stretch->jam);
+        const AnyU64 *marks = (AnyU64 *)stretch->jammed;
+        for (i32 left = stretch->mixed ? stretch->jam >> 1 : 0; left > 0; left -= 8, marks++)
+            VISIT(left < 8 ? *marks << (64 - 8 * left) : *marks);
+        for (Mark *place = stretch->lead; place != NO_LEAD; place = next_loose(stretch, place + 8)) {
+            VISIT(place - origin);
+            VISIT(*(AnyU64 *)place);
+        }
+        VISIT(NEVER);
     }
 
-    for (const Crew *crew = part->actors.first; crew; crew = crew->next)
-        for (const Actor *actor = crew->members, *end = actor + crew->size; actor < end; actor++)
-            if (actor->job != EMIT)
-                VISIT((actor->job & HOLDING ? actor->item + 1 : 0) << 8 | swing_left(actor, now));
-
-    for (const Crew *crew = part->gates.first; crew; crew = crew->next)
-        for (const Gate *gate = crew->members, *end = gate + crew->size; gate < end; gate++)
-            if (gate->job == SPLIT) VISIT(gate->preferred);
+    for (const Mover *mover = part->movers, *end = mover + part->size; mover < end; mover++) {
+        if (mover->job < EMIT)
+            VISIT((mover->job & HOLDING ? mover->mark : 0) << 8 | swing_left(mover, now));
+        else if (mover->job == SPLIT) VISIT(mover->preferred);
+    }
     return word;
 }
 
@@ -48,11 +51,3 @@ static u64 *new_state(const Part *part) {
 OUTLINE void save_state(const Part *part, u64 *state) { walk_state(part, state, SAVE); }
 
 OUTLINE bool is_in_state(const Part *part, u64 *state) { return walk_state(part, state, COMPARE); }
-
-// Tells most different states apart for a few instructions.
-INLINE u32 fingerprint(const Part *part) {
-    u32 sum = 0;
-    for (const Stretch *track = part->moving_tracks; track; track = track->next_moving)
-        sum += track->lead;
-    return sum;
-}
