@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 MACHINES = ("1", "4", "16")
 ROSTER_LIMIT = 1_048_576
-_INPUTS_LIMIT = 65_000  # GitHub's, less the other inputs
+ENROL_LIMIT = 1000  # so many logins and ids always fit in a workflow's inputs
 _FORWARDED = [
     "season",
     "track",
@@ -161,10 +161,7 @@ def _arguments(step: Namespace) -> str:
             words.append("--" + name.replace("_", "-") + ("" if value is True else f"={value}"))
     if "entrant" in step:
         words.append(_ruling(step).entrant)
-    if len(text := shlex.join(words)) > _INPUTS_LIMIT:
-        message = "That is too many accounts for one step. Enrol the rest with `host amend`."
-        raise EvaluatorError("input_limit", message)
-    return text
+    return shlex.join(words)
 
 
 def _terms(step: Namespace, api: "Api") -> "Terms":
@@ -232,6 +229,9 @@ def _enrolled(step: Namespace, api: "Api") -> "list[Account] | None":
         names += read_roster(read_file(step.roster, ROSTER_LIMIT))
     if not names:
         raise EvaluatorError("usage", "The roster names nobody.")
+    if len(names) > ENROL_LIMIT:
+        message = f"One step enrols at most {ENROL_LIMIT:,}. Enrol the rest with `host amend`."
+        raise EvaluatorError("input_limit", message)
     return look_up(api, names)
 
 

@@ -28,8 +28,6 @@ class Organizer:
     def open(self, track: str, terms: Terms, example: bool) -> None:
         job = self.desk.job
         venue = Venue(job.repository, job.repository_id, example)
-        if terms.deadline and terms.deadline <= job.stamp().time:
-            raise EvaluatorError("not_allowed", f"The deadline, {utc(terms.deadline)}, has passed.")
 
         def propose(contest: Contest) -> Proposal:
             season = contest.open(venue, track, terms, job.stamp(), self.secret)
@@ -39,7 +37,16 @@ class Organizer:
         job.note(f"{self.desk.archive.contest.open_season(track).id} is open.")
 
     def amend(self, season_id: str, amended: Amended) -> None:
-        self._record(season_id, "Amend", lambda *_: amended)
+        def news(season: Season, _: SeasonKeys) -> Amended:
+            """A whole roster may be sent again; only its newcomers are recorded."""
+            roster, account = season.roster or {}, amended.account
+            enrolled = [it for it in amended.enrolled if it.id not in roster]
+            if account and roster and not (account.id in roster or account in enrolled):
+                message = f"{account.login} is not on the roster of {season.id}."
+                raise EvaluatorError("not_allowed", message)
+            return amended.model_copy(update={"enrolled": enrolled})
+
+        self._record(season_id, "Amend", news)
 
     def rule(self, season_id: str, ruling: Ruling) -> None:
         verb = "Void entries of" if ruling.kind == "voided" else "Restore entries of"

@@ -7,6 +7,7 @@ from evaluator.cli import host
 from evaluator.hosting.setup.workflows import DIRECTORY, WORKFLOWS
 from evaluator.rehearsal.standin import StandIn
 from tests.support.contract import check_contract
+from tests.support.hosted import hosted_contest
 
 
 class Typed(NamedTuple):
@@ -49,3 +50,9 @@ def type_host(github, tmp_path, monkeypatch, capsys):
 def backup(github, tmp_path):
     name = f"example-org.example-contest.{github.repository_id}.secret"
     return tmp_path / "config" / "platonik" / name
+
+
+@pytest.fixture
+def hosted(tmp_path):
+    with hosted_contest(tmp_path) as hosted:
+        yield hosted

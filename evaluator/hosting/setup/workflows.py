@@ -37,7 +37,7 @@ def pinned(target: Target) -> Iterator[Problem]:
     if unset := [path.rpartition("/")[2] for path, text in files.items() if _NO_PIN.search(text)]:
         yield Problem(
             f"EVALUATOR_SOURCE is empty in {', '.join(unset)}, so no evaluator can be installed.",
-            "Set it as the comment above it says, then commit and push.",
+            "Run `platonik init . --from URL@COMMIT` in a clone, then commit and push.",
         )
 
 
