@@ -11,6 +11,7 @@ from evaluator.contest.manifest import Manifest, new_manifest
 from evaluator.contest.records import Scored
 from evaluator.contest.season import Entry
 from evaluator.contest.snapshot import Snapshot
+from evaluator.contest.submission import SCHEMA_SUFFIX
 from evaluator.documents import load, sha256
 from evaluator.errors import EvaluatorError
 from evaluator.parallel import Progress, spread
@@ -108,6 +109,8 @@ def _remake(dossier: _Dossier, track: str, entry_file: bytes, notes: Notes) -> E
     sent = candidate.challenge.index, candidate.submission_hash
     if sent != (scored.challenge, scored.submission_hash):
         problem = "Its challenge or its programs are not those in the ledger."
+    elif candidate.submission.schema_ != track + SCHEMA_SUFFIX:
+        problem = "Its schema is not that of the season's track."
     elif scored.entry >= 2**32:
         problem = "No result can hold its number."
     else:
