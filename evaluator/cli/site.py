@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from evaluator.cli.command import YES, execute, new_parser, progress_bar, show
-from evaluator.errors import EvaluatorError, inert
+from evaluator.errors import inert
 from evaluator.hosting.directory import Directory
 from evaluator.publish.links import PUBLIC_SERVER
 from evaluator.publish.markdown import counted
@@ -35,7 +35,7 @@ def _build(options: Namespace) -> int:
     site = Site(Directory(options.directory), server, options.branch)
     with progress_bar("Packing replays") as progress:
         sizes = write_site(site.files(progress), options.out)
-    for warning in site.warnings[: EvaluatorError.SHOWN_FAULTS]:
+    for warning in site.warnings:
         print(f"warning: {inert(warning)}", file=sys.stderr)
     index, size = options.out / "index.html", sum(sizes.values())
     results = sum(len(view.season.entries) for view in site.views)

@@ -136,6 +136,21 @@ def test_the_recent_and_the_best_are_packed_within_the_budget():
     assert len(packed(league, Budget())[0]) == 8
 
 
+def test_an_entrant_adds_a_few_kilobytes_and_no_reading_of_a_result():
+    def built(entrants):
+        league, asked = crowd(League().open(window=[1]), range(900, 900 + entrants)), []
+        files = league.all_files()
+        league.read = lambda paths: asked.extend(paths) or {it: files.get(it) for it in paths}
+        site = Site(league, SERVER, "main", Budget(replays=2))
+        sizes = {path: len(data) for path, data in site.files()}
+        assert sum("/results/" in it for it in asked) == 2
+        return sizes["index.html"], sum(sizes.values())
+
+    (small_page, small_site), (large_page, large_site) = built(20), built(120)
+    assert large_page - small_page < 100 * 350
+    assert large_site - small_site < 100 * 8_000
+
+
 def test_a_result_that_the_ledger_does_not_name_is_not_shown():
     league = crowd(League().open(window=[1]), [990, 900, 980])
     edited, missing, _ = (it.result_path for it in league.season.entries)
@@ -195,7 +210,7 @@ def test_the_plot_stays_in_its_frame(five_entries, costs):
     drawn = plot.plot(five_entries, [1])
     assert 2 <= len(drawn.levels) <= 8
     assert (drawn.par, "par") in drawn.levels
-    for x, y in [drawn.end, *drawn.dots]:
+    for x, y in [(drawn.right, drawn.end), *drawn.dots]:
         assert plot.LEFT <= x <= plot.RIGHT
         assert plot.TOP <= y <= plot.BOTTOM
 

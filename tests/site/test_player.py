@@ -48,7 +48,7 @@ def test_keys_and_mouse_show_the_committed_frames(page, contest):
     entry, result = entry_and_result(contest, 1)
     frames = result["result"]["receipts"][0]["result"]["frames"]
     page.goto(contest.url + replay_page(entry, 1))
-    expect(page.locator("#verdict")).to_contain_text(f"Par is {entry.scored.cases[0].par:,}.")
+    expect(page.locator("#verdict")).to_contain_text(f"Par {entry.scored.cases[0].par:,}.")
 
     def shows(tick):
         frame, panel = frames[tick], page.locator(".panel")

@@ -14,15 +14,17 @@ _DOT_SPACING = 4
 
 @dataclass(frozen=True)
 class Plot:
-    """`line` is an SVG path. `levels` are the heights of the grid's lines, with their labels."""
+    """`line` is an SVG path. `end`, `par` and `levels` are heights, the last with labels."""
 
     best: int
     line: str
-    end: tuple[int, int]
+    end: int
     par: int
     dots: list[tuple[int, int]]
     levels: list[tuple[int, str]]
     times: tuple[str, str]
+    left: int = LEFT
+    right: int = RIGHT
 
 
 def records(entries: list[Entry], challenges: Collection[int]) -> list[tuple[datetime, int]]:
@@ -66,7 +68,7 @@ def plot(season: Season, challenges: Collection[int]) -> Plot | None:
     return Plot(
         best=best,
         line=f"M{LEFT} {y(AT_PAR)}{''.join(f'H{a}V{b}' for a, b in steps.items())}H{RIGHT}",
-        end=(RIGHT, y(best)),
+        end=y(best),
         par=y(AT_PAR),
         dots=list(dots.values()),
         levels=[(y(it), "par" if it == AT_PAR else f"{it / AT_PAR:.3f}") for it in levels],

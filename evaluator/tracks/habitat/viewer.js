@@ -199,7 +199,7 @@
     return [
       html("p", { class: "deed" }, deed),
       html("ol", { class: "rules" }, rules),
-      html("p", { class: "soft" }, `Facing ${heading} · ${holding} · memory ${memory.join(" ")}`),
+      html("p", { class: "soft" }, `Facing ${heading} · ${holding} · memory\u00a0${memory.join("\u00a0")}`),
     ];
   }
 
@@ -294,7 +294,9 @@
     .habitat .link { stroke: var(--cool); stroke-width: 3; }
     .habitat .off { stroke: var(--bad); stroke-width: 1.5; stroke-dasharray: 2 2; }
     .habitat .news { min-height: 3em; margin: 0; font-size: .875rem; }
-    .habitat .gauge p { display: flex; justify-content: space-between; gap: 1rem; margin: 0; }
+    .habitat .gauge p { display: flex; align-items: baseline; justify-content: space-between; gap: .5rem; margin: 0; }
+    .habitat .gauge b { white-space: nowrap; }
+    .habitat .gauge span { font-size: .8125rem; text-align: right; }
     .habitat .gauge svg { display: block; width: 100%; height: 2.2rem; }
     .habitat .history { fill: color-mix(in srgb, var(--good) 22%, transparent); stroke: var(--good); }
     .habitat .cursor { stroke: var(--ink); stroke-width: 2; }

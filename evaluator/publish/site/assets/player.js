@@ -99,7 +99,7 @@ const Replay = (() => {
     verdict.hidden = passed === undefined;
     verdict.className = passed ? "passed" : "failed";
     if (passed) {
-      const figures = [work !== undefined && ` Its work was ${count(work)}.`, par && ` Par is ${count(par)}.`];
+      const figures = [work !== undefined && ` Work ${count(work)}.`, par && ` Par ${count(par)}.`];
       verdict.replaceChildren(html("b", {}, "Passed."), ...figures.filter(Boolean));
     } else if (failure) {
       const jump = html("button", {}, "Go to the failure");
