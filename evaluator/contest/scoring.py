@@ -1,14 +1,14 @@
 """Runs a submission on cases, and writes the result documents."""
 
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from evaluator.contest.challenge import GENERATOR, Cases
 from evaluator.contest.manifest import Manifest
 from evaluator.contest.submission import Agent, Submission
-from evaluator.documents import U32, U64, Record, canonical, is_absent, sha256
+from evaluator.documents import U32, U64, Record, bare_name, canonical, is_absent, sha256
 from evaluator.track import AnyTrack, Challenge, Run, SealedReceipt
 
 ReceiptType = TypeVar("ReceiptType")
@@ -21,7 +21,7 @@ class CaseResult(Record):
     experiment_hash: str
     receipt_hash: str
     passed: bool
-    status: str
+    status: Annotated[str, BeforeValidator(bare_name)]
     work: U64
 
 
