@@ -26,7 +26,7 @@ jobs:
     permissions:
       contents: read
     outputs:
-      current: ${{ steps.tip.outputs.current }}
+      built: ${{ steps.site.outputs.built }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -46,28 +46,20 @@ jobs:
         run: |
           uv pip install --quiet --require-hashes --no-deps --only-binary :all: -r "$REQUIREMENTS"
           uv pip install --quiet --no-deps --no-build-isolation "${EVALUATOR_SOURCE:?run platonik init . --from URL@COMMIT}"
-      - name: Leave the site to a later run if the branch has moved
-        id: tip
+      - name: Build the site, unless the branch has moved on
+        id: site
         env:
           GITHUB_TOKEN: ${{ github.token }}
-        run: platonik host tip
-      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
-        with:
-          persist-credentials: false
-          path: repo
-        if: ${{ steps.tip.outputs.current == 'true' }}
-      - name: Build the site
-        if: ${{ steps.tip.outputs.current == 'true' }}
-        run: platonik site repo --out site
+        run: platonik host site --out site
       - uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
-        if: ${{ steps.tip.outputs.current == 'true' }}
+        if: ${{ steps.site.outputs.built == 'true' }}
         with:
           path: site
 
   deploy:
     name: Deploy
     needs: build
-    if: ${{ needs.build.outputs.current == 'true' }}
+    if: ${{ needs.build.outputs.built == 'true' }}
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     environment:

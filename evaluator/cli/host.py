@@ -22,7 +22,8 @@ def _parser() -> ArgumentParser:
     steps.add_commands(commands)
     handled_by(commands.add_parser("screen", help="workflow job: screen entries"), _screen)
     handled_by(commands.add_parser("score", help="workflow job: score approved tickets"), _score)
-    handled_by(commands.add_parser("tip", help="workflow job: is this commit the newest?"), _tip)
+    site = handled_by(commands.add_parser("site", help="workflow job: build the site"), _site)
+    site.add_argument("--out", type=Path, required=True, metavar="DIR")
     admin = handled_by(commands.add_parser("admin", help="workflow job: take a step"), _admin)
     shard = handled_by(commands.add_parser("shard", help="workflow job: part of finals"), _shard)
     shard.add_argument("shard", type=Shard.parse, metavar="I/N")
@@ -68,30 +69,37 @@ def _admin(options: Namespace) -> int:
 
 
 def _shard(options: Namespace) -> int:
+    from evaluator.contest.contest import Contest
     from evaluator.contest.playoff import play, shard_file
-    from evaluator.hosting.archive import open_archive
+    from evaluator.hosting.archive import open_store
     from evaluator.hosting.job import Job
     from evaluator.hosting.lifecycle import choose_season, log_progress
 
     job = Job.from_environment()
-    with open_archive(job) as archive:
-        archive.refresh()
-        season = choose_season(archive.contest, _dispatched(job.event["inputs"]).season)
-        tallies = play(season, archive.tip, options.shard, progress=log_progress)
+    with open_store(job) as store:
+        tip = store.fetch()
+        season = choose_season(Contest.load(tip), _dispatched(job.event["inputs"]).season)
+        tallies = play(season, tip, options.shard, progress=log_progress)
     options.shards.mkdir(parents=True, exist_ok=True)
     file = options.shards / f"shard-{options.shard.number}.json"
     file.write_bytes(shard_file(season, options.shard, tallies))
     return YES
 
 
-def _tip(options: Namespace) -> int:
-    from evaluator.hosting.archive import open_archive
-    from evaluator.hosting.job import Job
+def _site(options: Namespace) -> int:
+    """Fetches only the results that the site packs, where a checkout would fetch them all."""
+    from evaluator.cli.site import build
+    from evaluator.hosting.archive import open_store
+    from evaluator.hosting.job import Job, log
 
     job = Job.from_environment()
-    with open_archive(job) as archive:
-        archive.refresh()
-    job.output("current", "true" if archive.tip.commit == os.environ["GITHUB_SHA"] else "false")
+    with open_store(job) as store:
+        tip = store.fetch()
+        if tip.commit != job.commit:
+            log("The branch has moved on, so the site is left to a later run.")
+            return YES
+        build(options, tip, job.server_url, job.default_branch)
+    job.output("built", "true")
     return YES
 
 

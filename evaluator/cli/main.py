@@ -1,5 +1,6 @@
 """The `platonik` command. It imports only the module of the command that was asked for."""
 
+import gc
 import sys
 from importlib import import_module
 from typing import NamedTuple
@@ -25,6 +26,7 @@ COMMANDS = {
         "replay": Command("replay", "show what happened in a run, as text or as a page"),
     },
     "Organizers": {
+        "init": Command("init", "write a contest's repository, or upgrade one"),
         "host": Command("host", "set up a repository and run its seasons"),
         "rehearse": Command("rehearse", "play a whole season offline"),
         "export": Command("export", "write the standings as a spreadsheet"),
@@ -51,6 +53,8 @@ def main() -> int:
     if argv == ["--version"]:
         print(f"platonik {__version__}")
         return 0
+    # Imports and ledgers make many objects and few cycles, so collecting often only costs time.
+    gc.set_threshold(100_000)
     modules = {name: it.module for group in COMMANDS.values() for name, it in group.items()}
     # An unknown command gets upstream's `usage` error.
     module = import_module(f"evaluator.cli.{modules.get(argv[0], 'upstream')}")

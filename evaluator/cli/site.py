@@ -6,6 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from evaluator.cli.command import YES, execute, new_parser, progress_bar, show
+from evaluator.contest.snapshot import Snapshot
 from evaluator.errors import inert
 from evaluator.hosting.directory import Directory
 from evaluator.publish.links import PUBLIC_SERVER
@@ -24,15 +25,20 @@ def main(argv: list[str]) -> int:
     )
     parser.add_argument(
         "--branch",
-        default=os.environ.get("GITHUB_REF_NAME") or "main",
-        help="the branch that links lead to (default: $GITHUB_REF_NAME, else main)",
+        default="main",
+        help="the branch that links lead to (default: main)",
     )
     return execute(parser, argv[1:])
 
 
 def _build(options: Namespace) -> int:
     server = os.environ.get("GITHUB_SERVER_URL") or PUBLIC_SERVER
-    site = Site(Directory(options.directory), server, options.branch)
+    build(options, Directory(options.directory), server, options.branch)
+    return YES
+
+
+def build(options: Namespace, snapshot: Snapshot, server: str, branch: str) -> None:
+    site = Site(snapshot, server, branch)
     with progress_bar("Packing replays") as progress:
         sizes = write_site(site.files(progress), options.out)
     for warning in site.warnings:
@@ -55,4 +61,3 @@ def _build(options: Namespace) -> int:
         f"Open {inert(str(index))}"
     )
     show(options, report, text)
-    return YES

@@ -7,9 +7,6 @@ from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import Any, NamedTuple
 
-from github import Auth, Github
-from requests import RequestException
-
 from evaluator.errors import EvaluatorError
 from evaluator.hosting.waiting import wait
 
@@ -49,6 +46,8 @@ class _Answer(NamedTuple):
 
 class Api:
     def __init__(self, base_url: str, token: str | None) -> None:
+        from github import Auth, Github  # slow to import
+
         # PyGithub's own retries repeat a POST, and its pauses would add seconds to each entry.
         self._requester = Github(
             auth=Auth.Token(token) if token else None,
@@ -128,7 +127,7 @@ class Api:
             status, headers, text = self._requester.requestJson(
                 method, path, dict(query or {}), input=body
             )
-        except RequestException as error:
+        except OSError as error:  # which every exception of `requests` is
             return _Answer(0, {}, {"message": type(error).__name__})
         try:
             return _Answer(status, headers, json.loads(text or "null"))

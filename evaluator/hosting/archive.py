@@ -37,10 +37,12 @@ class Archive:
     def __init__(self, store: GitStore) -> None:
         self._store = store
         self.contest = Contest({})
+        self._matches_tip = False
 
     def refresh(self) -> None:
         self.tip = self._store.fetch()
         self.contest = Contest.load(self.tip, self.contest)
+        self._matches_tip = True
 
     def commit(self, propose: Callable[[Contest], Proposal | None]) -> bool:
         """Commit what `propose` makes of the tip, asking again whenever another writer gets ahead.
@@ -50,13 +52,15 @@ class Archive:
         """
         offered: list[tuple[str, int, bytes]] = []
         stalls, give_up = 0, time.monotonic() + _PATIENCE
-        self.refresh()
+        if not self._matches_tip:
+            self.refresh()
         while not any(self._has_line(*line) for line in offered):
             if stalls == _STALLS or time.monotonic() > give_up:
                 raise GitError(
                     "The default branch did not take the commit. If GitHub is up, check that no "
                     "rule blocks pushes by Actions (`platonik host doctor`), and run the job again."
                 )
+            self._matches_tip = False  # proposing appends to the contest
             if (proposal := propose(self.contest)) is None:
                 return False
             season, parent, started = proposal.season, self.tip, time.monotonic()
@@ -81,7 +85,7 @@ class Archive:
 
 
 @contextmanager
-def open_archive(job: Job) -> Iterator[Archive]:
+def open_store(job: Job) -> Iterator[GitStore]:
     with TemporaryDirectory(prefix="season-") as directory:
         url = f"{job.server_url}/{job.repository}.git"
-        yield Archive(GitStore(Path(directory), url, job.default_branch, job.token))
+        yield GitStore(Path(directory), url, job.default_branch, job.token)

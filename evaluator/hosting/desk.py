@@ -2,13 +2,14 @@
 
 import traceback
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from evaluator.contest.season import Entry
 from evaluator.errors import EvaluatorError
 from evaluator.hosting.api import Api, ApiError
-from evaluator.hosting.archive import Archive, open_archive
+from evaluator.hosting.archive import Archive, open_store
 from evaluator.hosting.job import Job, log
 from evaluator.hosting.names import SITE_WORKFLOW
 from evaluator.hosting.repository import Repository
@@ -53,5 +54,12 @@ class Desk:
 
 @contextmanager
 def open_desk(job: Job) -> Iterator[Desk]:
-    with open_archive(job) as archive:
-        yield Desk(job, Repository(Api(job.api_url, job.token), job.repository), archive)
+    """With the default branch fetched."""
+    with open_store(job) as store:
+        archive = Archive(store)
+        # Git waits on the network while Python loads PyGithub.
+        with ThreadPoolExecutor(1) as background:
+            fetching = background.submit(archive.refresh)
+            github = Repository(Api(job.api_url, job.token), job.repository)
+        fetching.result()
+        yield Desk(job, github, archive)

@@ -25,6 +25,7 @@ class Job:
     api_url: str
     token: str = field(repr=False)
     run: int
+    commit: str
     actor: str
     event: dict[str, Any] = field(repr=False)
 
@@ -41,6 +42,7 @@ class Job:
             api_url=_variable("GITHUB_API_URL"),
             token=_variable("GITHUB_TOKEN"),
             run=int(_variable("GITHUB_RUN_ID")),
+            commit=_variable("GITHUB_SHA"),
             actor=_variable("GITHUB_ACTOR"),
             event=event,
         )

@@ -48,11 +48,10 @@ class _Screening:
                 f"#{pull.number}: it has changed since this run's event, so there is nothing to do."
             )
         elif self._has_quota([pull]):
-            self._desk.archive.refresh()
             self._screen(pull, event)
 
     def batch(self) -> None:
-        # Listed before the fetch, so that the tip is no older than anything a branch has merged.
+        # Fetched after the list, so the tip is no older than anything a branch has merged.
         listed = self._desk.github.open_pulls()
         self._desk.archive.refresh()
         pulls = self._closed_untold() + [

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from evaluator.contest.paths import ENTRIES, RESULTS
 from evaluator.errors import EvaluatorError
 from evaluator.hosting.names import BOT_ID, BOT_LOGIN
 from evaluator.hosting.waiting import wait
@@ -48,7 +49,8 @@ class GitStore:
 
     def __init__(self, directory: Path, url: str, branch: str, token: str) -> None:
         self._branch = f"refs/heads/{branch}"
-        self._blobs: dict[str, bytes] = {}
+        self._known: dict[str, tuple[str, bytes]] = {}
+        """The last id and bytes seen at each path, so that a retry fetches only what changed."""
         credentials = base64.b64encode(f"x-access-token:{token}".encode()).decode()
         settings = {
             **_SETTINGS,
@@ -82,7 +84,7 @@ class GitStore:
         ]
         for path, data in files.items():
             stream += [f"M 100644 inline {path}\n".encode(), *_counted(data)]
-            self._blobs[blob_id_of(data)] = data
+            self._remember(path, blob_id_of(data), data)
         self._git("fast-import", "--quiet", "--force", "--depth=0", stdin=b"".join(stream))
         return self._try("push", "--quiet", "origin", f"{_PROPOSAL}:{self._branch}") is not None
 
@@ -92,16 +94,24 @@ class GitStore:
         rows = (row.split("\t", 1) for row in listing.split("\0") if row)
         return {path: about.split()[2] for about, path in rows if about.split()[1] == "blob"}
 
-    def read_blobs(self, ids: Sequence[str]) -> list[bytes]:
-        if missing := sorted({it for it in ids if it not in self._blobs}):
+    def read_blobs(self, ids: Mapping[str, str]) -> dict[str, bytes]:
+        """The bytes of blobs, by path, in one request."""
+        blobs = dict(self._known[path] for path in ids if path in self._known)
+        if missing := sorted(set(ids.values()) - blobs.keys()):
             wanted = "".join(f"{it}\n" for it in missing).encode()
             self._fetch("--stdin", "origin", stdin=wanted)
             batch, position = self._git("cat-file", "--batch=%(objectsize)", stdin=wanted), 0
             for blob_id in missing:
                 start = batch.index(b"\n", position) + 1
                 end = start + int(batch[position:start])
-                self._blobs[blob_id], position = batch[start:end], end + 1
-        return [self._blobs[it] for it in ids]
+                blobs[blob_id], position = batch[start:end], end + 1
+        for path, blob_id in ids.items():
+            self._remember(path, blob_id, blobs[blob_id])
+        return {path: blobs[blob_id] for path, blob_id in ids.items()}
+
+    def _remember(self, path: str, blob_id: str, data: bytes) -> None:
+        if not path.startswith((RESULTS, ENTRIES)):  # many, and each read once
+            self._known[path] = blob_id, data
 
     def _fetch(self, *arguments: str, stdin: bytes = b"") -> None:
         fetch = "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--filter=blob:none"
@@ -146,8 +156,7 @@ class Tip:
         # Directories are listed, as thousands of paths would not fit on a command line.
         directories = sorted({path.rpartition("/")[0] or path for path in paths})
         listed = self.store.list_blobs(self.commit, directories)
-        ids = {path: listed[path] for path in paths if path in listed}
-        return dict(zip(ids, self.store.read_blobs(list(ids.values())), strict=True))
+        return self.store.read_blobs({path: listed[path] for path in paths if path in listed})
 
     def files(self, *directories: str) -> list[str]:
         return sorted(self.store.list_blobs(self.commit, directories))

@@ -53,5 +53,4 @@ ADMIN = JobStep(
     ("GITHUB_TOKEN", SECRET),
     ENVIRONMENT,
 )
-TIP = JobStep(SITE_WORKFLOW, "build", "platonik host tip", {"contents": "read"})
-SITE = JobStep(SITE_WORKFLOW, "build", "platonik site repo --out site", {"contents": "read"}, ())
+SITE = JobStep(SITE_WORKFLOW, "build", "platonik host site --out site", {"contents": "read"})

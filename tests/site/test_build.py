@@ -41,9 +41,11 @@ def test_every_link_within_the_site_is_relative_and_leads_somewhere(contest):
             assert not parts.fragment or parts.fragment in Parsed(target).ids
 
 
-def test_the_command_takes_its_server_and_branch_from_the_job(contest, tmp_path):
-    job = {"GITHUB_SERVER_URL": SERVER + "/", "GITHUB_REF_NAME": "trunk#1"}
-    done = platonik("site", "--out", tmp_path, "--json", cwd=contest.repo, env=job)
+def test_the_command_links_to_the_given_server_and_branch(contest, tmp_path):
+    job = {"GITHUB_SERVER_URL": SERVER + "/"}
+    done = platonik(
+        "site", "--out", tmp_path, "--json", "--branch=trunk#1", cwd=contest.repo, env=job
+    )
     report = json.loads(done.stdout)
     assert (report["results"], report["replays"], report["warnings"]) == (6, 6, [])
     history = Parsed(tmp_path / "season-0001/entrants/example_idle.html")

@@ -10,6 +10,7 @@ _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(
     [
         "pytest",
+        "github",
         __name__,
         "evaluator.cli.host",
         "evaluator.hosting.screen",

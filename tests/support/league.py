@@ -104,7 +104,11 @@ class League:
         return sorted(path for path in self.all_files() if path.startswith(prefixes))
 
     def write(self, directory):
-        for path, data in self.all_files().items():
-            (directory / path).parent.mkdir(parents=True, exist_ok=True)
-            (directory / path).write_bytes(data)
+        write_files(directory, self.all_files())
         return directory
+
+
+def write_files(directory, files):
+    for path, data in files.items():
+        (directory / path).parent.mkdir(parents=True, exist_ok=True)
+        (directory / path).write_bytes(data)

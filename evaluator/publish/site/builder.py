@@ -22,6 +22,8 @@ from evaluator.track import AnyTrack, Challenge, find_track
 
 Files = Iterator[tuple[str, bytes]]
 
+_RESULTS_AT_ONCE = 25  # from a remote, each read is a request
+
 
 class Site:
     """`packed` and `warnings` are complete once `files` has run out."""
@@ -116,7 +118,10 @@ class Site:
         room = self.budget.size
         for done, (view, entry) in enumerate(chosen, 1):
             progress(done, len(chosen))
-            result = self.snapshot.read([entry.result_path]).get(entry.result_path)
+            if done % _RESULTS_AT_ONCE == 1:
+                batch = chosen[done - 1 : done - 1 + _RESULTS_AT_ONCE]
+                results = self.snapshot.read([it.result_path for _, it in batch])
+            result = results.get(entry.result_path)
             if result is None or sha256(result) != entry.scored.result_hash:
                 problem = "is missing" if result is None else "is not the file in the ledger"
                 self.warnings.append(f"{entry.result_path} {problem}, so it has no replay.")
