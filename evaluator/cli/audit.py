@@ -63,7 +63,12 @@ def _audit(options: Namespace) -> int:
         f"Shard {shard} has {counted(len(findings), 'finding')}. Only `platonik audit --merge` on "
         "every shard's --out file can pass a contest."
     )
-    show(options, part, "\n".join([*map(_line, findings), ending]))
+    obstacles = [note for note in part.notes if note.kind == "obstacle"]
+    show(
+        options,
+        part,
+        _blocks(_section("Not established", obstacles), _section("Findings", findings), [ending]),
+    )
     return NO if findings else YES
 
 
@@ -109,19 +114,27 @@ def _text(report: Report) -> str:
     if subject.entry:
         head.append(f"Of the entries, only {subject.entry} was checked.")
     steps = [f"{it.step:>4}  {it.title:<22}{it.status}" for it in report.steps]
-    lists = {
-        "Listed": report.listed,
-        "Not established": report.not_established,
-        "Findings": report.findings,
-    }
-    sections = [[f"{title}:", *map(_line, notes)] for title, notes in lists.items() if notes]
     ending = {
         "passed": "Passed: no finding.",
         "failed": f"FAILED: {counted(len(report.findings), 'finding')}.",
         "incomplete": "Not passed: no finding, but a check that was due could not be made.",
     }[report.outcome]
-    blocks = [head, steps if subject.seasons else [], *sections, [ending]]
+    return _blocks(
+        head,
+        steps if subject.seasons else [],
+        _section("Listed", report.listed),
+        _section("Not established", report.not_established),
+        _section("Findings", report.findings),
+        [ending],
+    )
+
+
+def _blocks(*blocks: list[str]) -> str:
     return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def _section(title: str, notes: list[Note]) -> list[str]:
+    return [f"{title}:", *map(_line, notes)] if notes else []
 
 
 def _season(season: SeasonSummary) -> str:

@@ -53,7 +53,9 @@ def play(
     shard: Shard = _WHOLE,
     workers: int | None = None,
     progress: Progress = unwatched,
+    doubtful: set[str] | None = None,
 ) -> Tallies:
+    """`doubtful` gains the hash of each program that another machine might score otherwise."""
     require_status(season, "revealed", "given finals")
     track, field, roots = season.track(), finalists(season), finals_roots(season)
     worlds = shard.take(range(season.opened.terms.finals_size))
@@ -67,10 +69,12 @@ def play(
             _Heat(track.name, index, roots[index], worlds[n::cuts], files) for n in range(cuts)
         ]
     answers = spread(_play_heat, heats, workers, progress)
-    return added(
-        {heat.challenge: dict(zip(field[heat.challenge], tallies, strict=True))}
-        for heat, tallies in zip(heats, answers, strict=True)
-    )
+    parts = []
+    for heat, (tallies, doubts) in zip(heats, answers, strict=True):
+        parts.append({heat.challenge: dict(zip(field[heat.challenge], tallies, strict=True))})
+        if doubtful is not None:
+            doubtful |= doubts
+    return added(parts)
 
 
 def shard_file(season: Season, shard: Shard, tallies: Tallies) -> bytes:
@@ -119,19 +123,21 @@ def _entry_files(snapshot: Snapshot, entries: list[Entry]) -> list[bytes]:
     return [files[entry.entry_path] for entry in entries]
 
 
-def _play_heat(heat: _Heat) -> list[Tally]:
+def _play_heat(heat: _Heat) -> tuple[list[Tally], set[str]]:
     track = find_track(heat.track)
     challenge = track.challenge(heat.challenge)
     worlds = [find_case(track, challenge, heat.root, ordinal) for ordinal in heat.worlds]
-    tallies = []
+    tallies, doubts = [], set()
     for entry_file in heat.entry_files:
         candidate = stored_candidate(track, entry_file)
         if candidate.challenge != challenge:
             raise EvaluatorError("invalid_entry", f"An entry of {challenge.id} names another.")
         programs = candidate.submission.programs
-        runs = ((track.run(world.case, programs), world.par) for world in worlds)
+        runs = [(track.run(world.case, programs), world.par) for world in worlds]
         tallies.append(Tally.of(Outcome(run.passed, run.work, par) for run, par in runs))
-    return tallies
+        if not all(run.repeatable for run, _ in runs):
+            doubts.add(candidate.submission_hash)
+    return tallies, doubts
 
 
 def added(parts: Iterable[Tallies]) -> Tallies:

@@ -22,4 +22,6 @@ class Directory:
 
     def files(self, *directories: str) -> list[str]:
         found = (path for directory in directories for path in (self.root / directory).rglob("*"))
-        return sorted(it.relative_to(self.root).as_posix() for it in found if not it.is_dir())
+        # As in git, a link to a directory is a file. Otherwise it could hide what lies behind it.
+        files = (it for it in found if it.is_symlink() or not it.is_dir())
+        return sorted(it.relative_to(self.root).as_posix() for it in files)

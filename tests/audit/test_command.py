@@ -42,6 +42,14 @@ def test_every_finding_is_reported_and_names_stay_text(tmp_path, command):
     assert "::" not in printed.out
 
 
+def test_a_link_to_a_directory_hides_no_extra_result(tmp_path, audit):
+    files = live()
+    files[paths.result(SEASON, "eve-1")] = files[RESULT]
+    results = files.write(tmp_path) / paths.RESULTS / SEASON
+    results.symlink_to(results.rename(tmp_path / "elsewhere"))
+    assert audit(tmp_path).steps() == [4]
+
+
 def test_one_entry(tmp_path, command):
     files = finished()
     files[RESULT] += b" "
@@ -97,7 +105,9 @@ def test_misuse_is_an_error(command, arguments):
     assert (printed.status, printed.out, printed.err[:6]) == (2, "", "error:")
 
 
-def test_results_are_not_kept_in_memory(tmp_path, audit):
+def test_results_are_not_kept_in_memory(tmp_path, audit, monkeypatch):
+    # Or it would take many more entries to reach the size at which bundles stop growing.
+    monkeypatch.setattr("evaluator.contest.audit.entries._LARGEST_BUNDLE", 1)
     league, peaks, sizes = League().open(), [], []
     for logins in (range(8), range(8, 24)):
         for login in logins:

@@ -144,6 +144,24 @@ def test_a_verdict_without_its_line_is_fraud_unless_the_copy_is_only_old(desk):
     assert "after this copy was made" in printed.said("not_established", 11)
 
 
+def test_entries_that_are_scored_while_the_comments_are_read(desk):
+    earlier = desk.league.all_files()
+    first = desk.score("ada")
+    desk.tell(first)
+    desk.hosted.commit(desk.league)
+    for _ in range(100):
+        desk.github.comment(first, "ada", "Thanks.")
+
+    def score_another(_):
+        desk.tell(desk.score("bob"))
+        desk.hosted.commit(desk.league)
+
+    desk.github.intercept("issues/list-comments-for-repo", before=score_another, nth=2)
+    printed = desk.audit(files=earlier)
+    assert printed.status == 0
+    assert printed.said("not_established", 11).count("after this copy was made") == 2
+
+
 def test_deleting_the_verdict_too_leaves_the_label(desk):
     earlier = desk.league.all_files()
     del desk.github.comments[desk.tell(desk.score("ada")).id]

@@ -1,5 +1,6 @@
 """A tampered case for each step that needs only the files, caught by that step and no other."""
 
+import dataclasses
 import json
 from datetime import UTC, datetime
 
@@ -176,6 +177,18 @@ def test_an_inflated_par():
 def test_a_flattering_record():
     [finding] = with_case(live(), work=1).report().findings
     assert (finding.step, finding.message) == (6, "A replay of ada-1 gives another cases[0].work.")
+
+
+def test_a_replay_that_was_short_of_time_accuses_nobody(monkeypatch):
+    files, run = finished(), TRACK.run
+
+    def slow(*arguments, **options):
+        return dataclasses.replace(run(*arguments, **options), passed=False, repeatable=False)
+
+    monkeypatch.setattr(TRACK, "run", slow)
+    report = files.report()
+    assert (report.outcome, report.findings) == ("incomplete", [])
+    assert {note.step for note in report.not_established if note.kind == "obstacle"} == {6, 10}
 
 
 def test_the_wording_of_a_failure_is_not_compared():

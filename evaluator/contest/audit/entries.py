@@ -1,11 +1,14 @@
 """Steps 4, 5 and 6 for each entry: its evidence is made again, and must come out the same."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 from evaluator.contest.audit.files import MISSING
 from evaluator.contest.audit.ledgers import Ledger, place_of
-from evaluator.contest.audit.steps import Notes, Step
+from evaluator.contest.audit.steps import SHORT_OF_TIME, Notes, Step
 from evaluator.contest.evidence import Evidence, make_evidence, stored_candidate
 from evaluator.contest.manifest import Manifest, new_manifest
 from evaluator.contest.records import Scored
@@ -14,11 +17,14 @@ from evaluator.contest.snapshot import Snapshot
 from evaluator.contest.submission import SCHEMA_SUFFIX
 from evaluator.documents import load, sha256
 from evaluator.errors import EvaluatorError
-from evaluator.parallel import Progress, spread
+from evaluator.parallel import Progress, cores, spread
 from evaluator.track import find_track
 
-# A snapshot that is far away fetches these side by side.
-_READ_TOGETHER = 4
+Entries = Sequence[tuple[Ledger, Entry]]
+
+# Bundles save trips to a worker or a server; enough of them keep the cores evenly busy.
+_LARGEST_BUNDLE = 8
+_BUNDLES_PER_CORE = 8
 
 
 class _Dossier(NamedTuple):
@@ -28,74 +34,93 @@ class _Dossier(NamedTuple):
     manifest: Manifest
     track: str | None
     entry_file: bytes | None
+    result_hash: str | None
     result_file: bytes | None
 
 
-class _Dossiers(Sequence[_Dossier]):
+@dataclass(frozen=True)
+class _Bundles(Sequence[list[_Dossier]]):
     """Reads files only as workers are ready for them, so that few are in memory at once."""
 
-    def __init__(self, entries: Sequence[tuple[Ledger, Entry]], snapshot: Snapshot) -> None:
-        self._entries = entries
-        self._snapshot = snapshot
+    entries: Entries
+    snapshot: Snapshot
+    size: int
+    with_results: bool
 
     def __len__(self) -> int:
-        return len(self._entries)
+        return math.ceil(len(self.entries) / self.size)
 
-    def __iter__(self) -> Iterator[_Dossier]:
-        for start in range(0, len(self), _READ_TOGETHER):
-            yield from self[start : start + _READ_TOGETHER]
-
-    def __getitem__(self, part: slice) -> list[_Dossier]:  # type: ignore[override]
-        entries = self._entries[part]
+    def __getitem__(self, position: int) -> list[_Dossier]:  # type: ignore[override]
+        start = range(0, len(self.entries), self.size)[position]
+        entries = self.entries[start : start + self.size]
         wanted = [path for _, it in entries for path in (it.entry_path, it.result_path)]
-        files = self._snapshot.read(wanted)
-        return [_dossier(ledger, entry, files) for ledger, entry in entries]
+        files = self.snapshot.read(wanted)
+        return [self._dossier(ledger, entry, files) for ledger, entry in entries]
+
+    def _dossier(self, ledger: Ledger, entry: Entry, files: dict[str, bytes]) -> _Dossier:
+        assert ledger.season is not None
+        result = files.get(entry.result_path)
+        return _Dossier(
+            entry,
+            # A result holds only the season's id and commitment, so damaged terms do no harm.
+            new_manifest(ledger.id, ledger.season.opened.commitment, [], 1),
+            ledger.track.name if ledger.track else None,
+            files.get(entry.entry_path),
+            _hash(result),
+            result if self.with_results else None,
+        )
 
 
 def check_entries(
-    entries: Sequence[tuple[Ledger, Entry]],
-    snapshot: Snapshot,
-    workers: int | None,
-    progress: Progress,
-    notes: Notes,
+    entries: Entries, snapshot: Snapshot, workers: int | None, progress: Progress, notes: Notes
 ) -> None:
-    for found in spread(_examine, _Dossiers(entries, snapshot), workers, progress):
+    size = max(1, min(_LARGEST_BUNDLE, len(entries) // (_BUNDLES_PER_CORE * (workers or cores()))))
+    # Results are costly to send to a worker, and needed only to say what is wrong with them.
+    bundles = _Bundles(entries, snapshot, size, with_results=False)
+    answers = chain.from_iterable(spread(_examine_all, bundles, workers, progress))
+    suspects = []
+    for entry, found in zip(entries, answers, strict=True):
+        if any(note.kind == "finding" and note.step != Step.FILES for note in found):
+            suspects.append(entry)
+        else:
+            notes += found
+    for [found] in spread(
+        _examine_all, _Bundles(suspects, snapshot, 1, with_results=True), workers
+    ):
         notes += found
 
 
-def _dossier(ledger: Ledger, entry: Entry, files: dict[str, bytes]) -> _Dossier:
-    assert ledger.season is not None
-    # A result holds only the season's id and commitment, so damaged terms do not matter here.
-    manifest = new_manifest(ledger.id, ledger.season.opened.commitment, [], 1)
-    track = ledger.track.name if ledger.track else None
-    return _Dossier(
-        entry, manifest, track, files.get(entry.entry_path), files.get(entry.result_path)
-    )
+def _examine_all(bundle: list[_Dossier]) -> list[Notes]:
+    return [_examine(dossier) for dossier in bundle]
 
 
 def _examine(dossier: _Dossier) -> Notes:
-    entry, scored, notes = dossier.entry, dossier.entry.scored, Notes()
-    entry_file = _as_recorded(entry.entry_path, dossier.entry_file, scored.entry_hash, notes)
-    result_file = _as_recorded(entry.result_path, dossier.result_file, scored.result_hash, notes)
-    if entry_file is None:
+    entry, entry_file, notes = dossier.entry, dossier.entry_file, Notes()
+    is_entry = _is_recorded(entry.entry_path, _hash(entry_file), entry.scored.entry_hash, notes)
+    is_result = _is_recorded(
+        entry.result_path, dossier.result_hash, entry.scored.result_hash, notes
+    )
+    if entry_file is None or not is_entry:
         for step in (Step.CASES, Step.REPLAY):
             notes.gap(step, entry.result_path, "The entry that it was made from is not at hand.")
     elif dossier.track and (remade := _remake(dossier, dossier.track, entry_file, notes)):
         differences = Notes()
-        _compare(entry, result_file, remade, differences)
+        _compare(entry, dossier.result_file if is_result else None, remade, differences)
         if differences and not all(run.repeatable for run in remade.score.runs):
-            message = "A run came near its limit of time here. Audit it on a faster machine."
-            notes.obstacle(Step.REPLAY, entry.result_path, message)
+            notes.obstacle(Step.REPLAY, entry.result_path, SHORT_OF_TIME)
         else:
             notes += differences
     return notes
 
 
-def _as_recorded(path: str, data: bytes | None, recorded: str, notes: Notes) -> bytes | None:
-    if data is not None and sha256(data) == recorded:
-        return data
-    notes.finding(Step.FILES, path, MISSING if data is None else "Its hash is not the ledger's.")
-    return None
+def _hash(data: bytes | None) -> str | None:
+    return None if data is None else sha256(data)
+
+
+def _is_recorded(path: str, found: str | None, recorded: str, notes: Notes) -> bool:
+    if found != recorded:
+        notes.finding(Step.FILES, path, "Its hash is not the ledger's." if found else MISSING)
+    return found == recorded
 
 
 def _remake(dossier: _Dossier, track: str, entry_file: bytes, notes: Notes) -> Evidence | None:

@@ -6,14 +6,22 @@ The tallies are sums over all worlds, so they are compared only when every shard
 from evaluator.contest import paths
 from evaluator.contest.audit.files import compare
 from evaluator.contest.audit.ledgers import Ledger, following
-from evaluator.contest.audit.steps import Notes, Step
+from evaluator.contest.audit.steps import SHORT_OF_TIME, Notes, Step
 from evaluator.contest.finals import Tallies, finals_file, read_finals
-from evaluator.contest.playoff import play
+from evaluator.contest.playoff import added, play
+from evaluator.contest.records import Hash, Stored
 from evaluator.contest.season import Season
 from evaluator.contest.snapshot import Snapshot
 from evaluator.errors import EvaluatorError
 from evaluator.parallel import Progress, Shard
 from evaluator.track import challenge_id
+
+
+class Replay(Stored):
+    """One shard's tallies. A `doubtful` program came near a limit of time."""
+
+    tallies: Tallies
+    doubtful: list[Hash]
 
 
 def published_tallies(season: Season, snapshot: Snapshot, notes: Notes) -> Tallies | None:
@@ -28,34 +36,40 @@ def published_tallies(season: Season, snapshot: Snapshot, notes: Notes) -> Talli
     return tallies
 
 
-def replayed_tallies(
+def replay(
     ledger: Ledger,
     snapshot: Snapshot,
     shard: Shard,
     workers: int | None,
     progress: Progress,
     notes: Notes,
-) -> Tallies | None:
+) -> Replay | None:
     if not (ledger.whole and ledger.season and ledger.season.finals_hash):
         return None
     if ledger.track is None:
         notes.gap(Step.FINALS, ledger.id, "Its track is needed to run the finals again.")
         return None
+    doubtful: set[str] = set()
     try:
-        return play(ledger.season, snapshot, shard, workers, progress)
+        tallies = play(ledger.season, snapshot, shard, workers, progress, doubtful)
     except EvaluatorError as error:
         notes.obstacle(Step.FINALS, ledger.id, f"The finals cannot be run again. {error.message}")
         return None
+    return Replay(tallies=tallies, doubtful=sorted(doubtful))
 
 
-def check_tallies(season_id: str, published: Tallies, replayed: Tallies, notes: Notes) -> None:
-    for index, programs in replayed.items():
+def check_tallies(season_id: str, published: Tallies, shards: list[Replay], notes: Notes) -> None:
+    path = paths.finals(season_id)
+    for index, programs in added(shard.tallies for shard in shards).items():
         for program, tally in programs.items():
-            if published.get(index, {}).get(program) != tally:
-                notes.finding(
-                    Step.FINALS,
-                    paths.finals(season_id),
-                    f"On {challenge_id(index)}, program {program} passes {tally.cases_passed} of "
-                    f"{tally.cases_total} worlds, with work {tally.work}, cost {tally.cost} and "
-                    f"par {tally.par}. The file says otherwise.",
-                )
+            if published.get(index, {}).get(program) == tally:
+                continue
+            message = (
+                f"On {challenge_id(index)}, program {program} passes {tally.cases_passed} of "
+                f"{tally.cases_total} worlds, with work {tally.work}, cost {tally.cost} and "
+                f"par {tally.par}. The file says otherwise."
+            )
+            if any(program in shard.doubtful for shard in shards):
+                notes.obstacle(Step.FINALS, path, f"{message} {SHORT_OF_TIME}")
+            else:
+                notes.finding(Step.FINALS, path, message)

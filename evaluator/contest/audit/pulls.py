@@ -61,6 +61,9 @@ def check_pulls(
     github: PullHistory, ledgers: Mapping[str, Ledger], chosen: Entry | None, notes: Notes
 ) -> None:
     """With a `chosen` entry, its programs are also fetched from its pull request."""
+    if any(ledger.too_new for ledger in ledgers.values()):
+        notes.gap(Step.PULLS, "", "A newer evaluator's comments may have another form.")
+        return
     check = _Check(github, ledgers, notes)
     stages: dict[str, Callable[[], None]] = {
         "authors and heads": check.pulls,
@@ -86,6 +89,7 @@ class _Check:
         self._latest = cache(github.latest)
         self._entries: list[Entry] = []
         self._pulls: dict[int, PullRequest] = {}
+        self._beyond: list[tuple[str, Remark, str]] = []
 
     def pulls(self) -> None:
         self._entries = list(self._hosted_entries())
@@ -115,6 +119,14 @@ class _Check:
         for entry in self._entries:
             if entry.scored.pull in self._pulls and entry.scored.pull not in told:
                 self._check_untold(entry, self._pulls[entry.scored.pull])
+        # Asked last, so that the answer is no older than any verdict.
+        for season_id, remark, complaint in self._beyond:
+            if self._is_newer(season_id, remark):
+                self._notes.gap(
+                    Step.PULLS, f"#{remark.pull}", "It was scored after this copy was made."
+                )
+            else:
+                self._notes.finding(Step.PULLS, f"#{remark.pull}", complaint)
         accounted = told | {entry.scored.pull for entry in self._entries}
         for pull in self._pulls.values():
             if pull.number not in accounted:
@@ -163,8 +175,8 @@ class _Check:
         elif not (problem := contradiction(line, remark.receipt, ledger)):
             if remark.edited:
                 notes.gap(Step.PULLS, place, "Its verdict was edited. Read the edits on GitHub.")
-        elif self._is_newer(line.season, remark):
-            notes.gap(Step.PULLS, place, "It was scored after this copy was made.")
+        elif ledger is None or ledger.text(line.number) is None:
+            self._beyond.append((line.season, remark, f"Its verdict's receipt {problem}"))
         else:
             notes.finding(Step.PULLS, place, f"Its verdict's receipt {problem}")
 

@@ -9,10 +9,10 @@ from typing import Literal
 
 from pydantic import Field, ValidationError
 
-from evaluator.contest.audit.finals import check_tallies
+from evaluator.contest.audit.finals import Replay, check_tallies
 from evaluator.contest.audit.steps import TITLES, Note, Notes, Step
 from evaluator.contest.finals import Tallies
-from evaluator.contest.playoff import added, require_every_shard
+from evaluator.contest.playoff import require_every_shard
 from evaluator.contest.records import Count, Hash, Stored
 from evaluator.errors import EvaluatorError
 from evaluator.parallel import Shard
@@ -50,7 +50,7 @@ class Part(Stored):
     count: Count
     notes: list[Note]
     published: dict[str, Tallies]
-    replayed: dict[str, Tallies]
+    replayed: dict[str, Replay]
 
 
 class StepSummary(Stored):
@@ -85,7 +85,7 @@ def merge(parts: Sequence[Part]) -> Report:
     for season, published in (it for part in parts for it in part.published.items()):
         # A shard that could not run the finals has said so.
         if all(season in part.replayed for part in parts):
-            check_tallies(season, published, added(it.replayed[season] for it in parts), notes)
+            check_tallies(season, published, [it.replayed[season] for it in parts], notes)
     ordered = sorted(set(notes), key=_order)
     kinds = {note.kind for note in ordered}
     return Report(

@@ -12,7 +12,7 @@ from evaluator import __version__
 from evaluator.contest import paths
 from evaluator.contest.audit import files
 from evaluator.contest.audit.entries import check_entries
-from evaluator.contest.audit.finals import published_tallies, replayed_tallies
+from evaluator.contest.audit.finals import published_tallies, replay
 from evaluator.contest.audit.history import History, check_history
 from evaluator.contest.audit.ledgers import LEDGER_PATH, Ledger, check_between, read_ledger
 from evaluator.contest.audit.pulls import PullHistory, check_pulls
@@ -80,9 +80,8 @@ class Audit:
         replayed = {}
         for ledger in () if self.entry else ledgers.values():
             with watch(f"Finals of {ledger.id}") as progress:
-                tallies = replayed_tallies(ledger, snapshot, shard, workers, progress, notes)
-            if tallies is not None:
-                replayed[ledger.id] = tallies
+                if share := replay(ledger, snapshot, shard, workers, progress, notes):
+                    replayed[ledger.id] = share
         seasons = [_summary(it, stored[paths.ledger(it.id)]) for it in ledgers.values()]
         return Part(
             schema="season-audit-shard-v1",

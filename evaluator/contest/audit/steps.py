@@ -37,6 +37,8 @@ TITLES = {
     Step.RECEIPT: "Receipt",
 }
 
+SHORT_OF_TIME = "A run came near its limit of time here. Audit it on a faster machine."
+
 Kind = Literal["finding", "obstacle", "gap", "fact"]
 
 
