@@ -5,6 +5,7 @@ import pytest
 from evaluator.hosting.names import ADMIN_WORKFLOW, ENTRY_WORKFLOW, ENVIRONMENT, SECRET
 from evaluator.hosting.setup.workflows import DIRECTORY
 from evaluator.rehearsal.standin.exchange import error
+from evaluator.scaffold.workflow_files import Installation, workflow_files
 from tests.support import league
 
 
@@ -28,7 +29,7 @@ def open_with_another_secret(github):
 
 PUSH_ONLY = {"type": "restrict_action_events", "parameters": {"allowed_events": ["push"]}}
 NOBODY = {"type": "restrict_actions_actors", "parameters": {"allowed_actors": []}}
-UNPINNED = {f"{DIRECTORY}/{ADMIN_WORKFLOW}": 'env:\r\n  EVALUATOR_SOURCE: ""\r\n'}
+UNPINNED = workflow_files(Installation("", ""))
 
 MENDABLE = [
     ("reviewers", "no approval", lambda it: it.environment(ENVIRONMENT).reviewers.clear()),

@@ -54,7 +54,7 @@ def actions_policy(target: Target) -> Iterator[Problem]:
     if not allowed or (ours and ours in governing and _obstacle(ours)):
         yield Problem(
             f"No Actions policy lets entries start {ENTRY_WORKFLOW}.",
-            f"Allow it {', '.join(ENTRY_TRIGGERS)}.",
+            f"Let {ENTRY_WORKFLOW} run on {', '.join(ENTRY_TRIGGERS)}.",
             partial(_save, target, path, ours, wanted),
         )
 
@@ -64,7 +64,7 @@ def history_kept(target: Target) -> Iterator[Problem]:
     if risks := [risk for rule, risk in _HISTORY_RULES.items() if rule not in in_force]:
         yield Problem(
             f"{target.branch} can be {' or '.join(risks)}.",
-            f"Forbid that with the ruleset `{RULESET}`.",
+            f"Forbid force pushes and deletion with the ruleset `{RULESET}`.",
             partial(_keep_history, target),
         )
 

@@ -36,7 +36,7 @@ def uploaded(target: Target) -> Iterator[Problem]:
     elif target.backup.exists():
         yield Problem(found, f"Upload the secret in {target.backup}.", partial(_create, target))
     else:
-        fix = f"Make one, save it as {target.backup} and upload it."
+        fix = f"Make a secret, save it as {target.backup} and upload it."
         yield Problem(found, fix, partial(_create, target))
 
 
@@ -57,7 +57,7 @@ def backed_up(target: Target) -> Iterator[Problem]:
         yield Problem(f"{path} is inside the git work tree {tree}.", "Move it out.")
     if not backup.is_private(path):
         repair = partial(path.chmod, 0o600)
-        yield Problem(f"Other users can read {path}.", "Give it the mode 0600.", repair)
+        yield Problem(f"Other users can read {path}.", f"Give {path} the mode 0600.", repair)
 
 
 def not_shared(target: Target) -> Iterator[Problem]:

@@ -29,7 +29,7 @@ def enabled(target: Target) -> Iterator[Problem]:
             )
         elif workflow["state"] != "active":
             repair = partial(api.write, "PUT", f"{path}/enable")
-            yield Problem(f"{name} is disabled.", "Enable it.", repair)
+            yield Problem(f"{name} is disabled.", f"Enable {name}.", repair)
 
 
 def pinned(target: Target) -> Iterator[Problem]:
@@ -47,13 +47,13 @@ def labels(target: Target) -> Iterator[Problem]:
     for name, look in _LABELS.items():
         if name not in present:
             repair = partial(api.create, path, {"name": name, **look})
-            yield Problem(f"There is no label `{name}`.", "Create it.", repair)
+            yield Problem(f"There is no label `{name}`.", f"Create the label `{name}`.", repair)
 
 
 def pages(target: Target) -> Iterator[Problem]:
     api, path = target.github.api, f"{target.github.path}/pages"
     site, wanted = api.find(path), {"build_type": "workflow"}
-    fix = f"Publish it from {names.SITE_WORKFLOW}."
+    fix = f"Publish the site from {names.SITE_WORKFLOW}."
     if site is None:
         yield Problem("Pages is off.", fix, partial(api.create, path, wanted))
     elif site.get("build_type") != "workflow":
