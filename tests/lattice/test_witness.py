@@ -81,7 +81,7 @@ def test_it_gives_the_published_checksums(name):
     state, fuel = answer_to(vector["scenario"])
     assert [{key: it[key] for key in ("tick", "checksum")} for it in state] == vector["checksums"]
     assert state == vector.get("state", state)
-    assert fuel < 60_000_000
+    assert fuel < 45_000_000
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_it_gives_the_published_checksums(name):
 def test_a_factory_that_never_repeats_costs_little_fuel(periods):
     fields = with_periods(vectors("lattice/large.json")["scenario"], iter(periods))
     fuel = fuel_for({**fields, "snapshots": [2500, 30_000]})
-    assert fuel / (30_000 * len(fields["entities"])) < 8
+    assert fuel / (30_000 * len(fields["entities"])) < 5
 
 
 @pytest.mark.parametrize("first", [0, 100, 200])
@@ -128,6 +128,36 @@ def test_long_belts_back_up_and_are_tapped(tier):
         entities += [thing("inserter", x, 3, "S"), crafter(x, 4, "iron-plate")]
         entities += [thing("inserter", x + 1, 3, "N")]
     fuel_for(document(entities, 900, 5000, 20_000, size=800))
+
+
+RING = [belt(1, 1, "E"), belt(2, 1, "S"), belt(2, 2, "W"), belt(1, 2, "N")]
+ODD_LAYOUTS = {
+    "a closed loop": [*RING, source(1, 4), thing("inserter", 1, 3, "N")],
+    "a loop of curves, fed by a covered source": [source(1, 0, "S"), thing("sink", 1, 0), *RING],
+    "belts head on": [source(0, 0), belt(1, 0), belt(2, 0), belt(3, 0, "W"), source(4, 0, "W")],
+    "a curve head on": [source(0, 0, period=5), belt(1, 0), belt(2, 0, "W")],
+    "a covered belt that takes a run": [belt(2, 0), *line(0, 3)[:3], belt(3, 0), belt(4, 0)],
+    "a sink under a run": [thing("sink", 2, 0), *line(0, 3)[:3], belt(3, 0, tier="slow")],
+    "two sinks on a tile": [*line(0, 2), thing("sink", 3, 0)],
+    "a splitter under a run": [thing("splitter", 2, 0), *line(0, 1)[:3], belt(3, 0), belt(3, 1)],
+    "seventy inserters on a tile": [
+        *line(0, 1),
+        *[thing("inserter", 2, 1, "S")] * 70,
+        belt(2, 2, tier="slow"),
+        thing("sink", 3, 2),
+    ],
+    "a new tier on every tile": [
+        source(0, 0),
+        *[belt(x, 0, tier=[*SPEEDS][x * x % 7 % 3]) for x in range(1, 14)],
+        thing("inserter", 14, 0),
+        thing("sink", 15, 0),
+    ],
+}
+
+
+@pytest.mark.parametrize("name", ODD_LAYOUTS)
+def test_it_agrees_on_odd_layouts(name):
+    fuel_for(document(ODD_LAYOUTS[name], *range(1, 130), 5000))
 
 
 def test_every_item_is_read_and_written():

@@ -1,50 +1,13 @@
-// Divides the graph into parts, and turns its nodes and links into their running state.
+// Turns the nodes and links of each part into their running state.
 #pragma once
-#include "links.h"
-#include "part.h"
+#include "partition.h"
 
-enum { SLIDE = 400 };
+// How far an origin slides between rewinds, beyond the length of its stretch. Farther saves fuel,
+// but a vast factory needs the memory more.
+INLINE u32 extra_slide(void) { return entity_count < 20000 ? 400 : 2 * BLOCK; }
 
-static Node *root_of(Node *node) {
-    while (node->parent) {
-        if (node->parent->parent) node->parent = node->parent->parent;
-        node = node->parent;
-    }
-    return node;
-}
-
-// Sources never run out and sinks never fill, so sharing one joins nothing.
-INLINE bool has_state(const Port *port) {
-    return port->entity->type != SOURCE && port->entity->type != SINK;
-}
-
-// Joins the nodes that a link touches, and returns their root, if there are any.
-static Node *join_ports(Link *link) {
-    Node *root = nullptr;
-    for (u32 side = 0; side < 2; side++) FOR_PORTS(port, side ? link->to : link->from) {
-        if (!has_state(port)) continue;
-        Node *other = root_of(port->node);
-        if (!root) root = other;
-        else if (other != root) other->parent = root;
-    }
-    return root;
-}
-
-static Part *part_of(Node *node) {
-    Node *root = root_of(node);
-    if (root->part) return root->part;
-    Part *part = root->part = NEW(Part, 1);
-    part->agenda = empty_agenda;
-    return PUSH(parts, part, next);
-}
-
-static void find_parts(void) {
-    FOR_LINKS(link, phase) {
-        if (!(link->cargo = cargo(link))) continue;
-        if (!(link->root = join_ports(link))) link->root = NEW(Node, 1);
-    }
-    FOR_LINKS(link, phase) if (link->cargo) part_of(link->root)->size++;
-}
+// Takes the alarms of stretches that have no exit.
+static Crew no_crew;
 
 // Builds the stretch that ends with a belt. Returns the first belt upstream of it.
 static Entity *build_stretch(Entity *belt, u32 lane, Part *part) {
@@ -56,10 +19,11 @@ static Entity *build_stretch(Entity *belt, u32 lane, Part *part) {
     for (; belt && belt->speed == stretch->speed; belt = belt->upstream, length += TILE)
         belt->spots[lane] = (Spot){stretch, length};
     stretch->length = length;
+    stretch->exit.crew = &no_crew;
     stretch->jammed = NEW(Mark, length / SPACING + 2 * BLOCK);
 
     // The origin slides far enough that a rewind never copies the items onto themselves.
-    u32 slide = length + SLIDE;
+    u32 slide = length + extra_slide();
     stretch->buffer = NEW(Mark, FRONT_MARGIN + slide + length + 2 * BLOCK);
     stretch->first_origin = address(stretch->buffer + FRONT_MARGIN);
     stretch->last_origin = stretch->buffer + FRONT_MARGIN + slide;
@@ -121,7 +85,7 @@ static void aim(Watch *watch, const Mover *mover, const Port *port, i32 low, i32
     watch->low = spot.slot + low;
     watch->high = spot.slot + high;
     watch->list = &spot.stretch->hungry;
-    watch->early = mover->job <= EMIT;
+    watch->early = mover->job < CROSS;
     watch->bell = mover->bell;
     watch->mover = mover;
 }
@@ -129,6 +93,13 @@ static void aim(Watch *watch, const Mover *mover, const Port *port, i32 low, i32
 static void aim_giver(Watch *watch, const Mover *mover, const Port *port, i32 slot) {
     aim(watch, mover, port, slot - 1, slot + 1);
     watch->list = &watch->stretch->blocked;
+}
+
+static void aim_exit(Watch *watch, const Mover *mover, const Port *port, i32 slot) {
+    aim(watch, mover, port, 0, 0);
+    Stretch *stretch = watch->stretch;
+    watch->polls = watch->low || stretch->exit.bits;
+    if (!watch->polls) stretch->exit = mover->bell, stretch->exit_slot = slot;
 }
 
 static void build_source(Mover *source, const Link *link, Part *part) {
@@ -142,26 +113,32 @@ static void build_source(Mover *source, const Link *link, Part *part) {
 // A joint waits for an item to pass the edge, and for the last item downstream to leave slot 6.
 static void build_joint(Mover *joint, const Link *link) {
     joint->job = CROSS;
-    aim(joint->from, joint, link->from, 0, -1);
+    aim_exit(joint->from, joint, link->from, -1);
     aim_giver(joint->to, joint, link->to, TILE - 1);
 }
 
 static void build_gate(Mover *gate, const Link *link, u32 phase, Part *part) {
     gate->job = phase == SPLITTERS ? SPLIT : phase == SINKS ? DRAIN : PASS;
-    FOR_PORTS(port, link->from) aim(gate->from + (port - link->from), gate, port, 0, 0);
-    if (gate->job == DRAIN) return (void)(gate->counts = new_counts(link, part));
-    FOR_PORTS(port, link->to) aim_giver(gate->to + (port - link->to), gate, port, link->slot);
+    FOR_PORTS(port, link->from) aim_exit(gate->from + (port - link->from), gate, port, 0);
+    if (gate->job == DRAIN) gate->counts = new_counts(link, part);
+    else FOR_PORTS(port, link->to) aim_giver(gate->to + (port - link->to), gate, port, link->slot);
     if (gate->job == SPLIT) link->entity->gates[link->from->lane] = gate;
 }
 
 static Target connect_target(Mover *inserter, const Link *link, Part *part) {
     Entity *target = link->to->entity;
-    if (target->type == BELT) return aim_giver(inserter->to, inserter, link->to, ENTRY_SLOT), TO_BELT;
-    if (target->type == SINK) return inserter->counts = new_counts(link, part), TO_SINK;
+    if (target->type == BELT) {
+        aim_giver(inserter->to, inserter, link->to, ENTRY_SLOT);
+        return TO_BELT;
+    }
+    if (target->type == SINK) {
+        inserter->counts = new_counts(link, part);
+        return TO_SINK;
+    }
     Crafter *crafter = inserter->target = crafter_of(target, part);
     for (u32 index = 0; index < 2; index++) {
         if (!(link->cargo >> crafter->ingredient[index] & 1)) continue;
-        join_peal(&crafter->feeders[index], inserter->bell);
+        add_bell(&crafter->feeders[index], inserter->bell);
         inserter->buffer = crafter->stock.input + index;
     }
     return TO_CRAFTER;
@@ -177,6 +154,7 @@ static void add_wishes(Mover *inserter, u32 side, const Port *port) {
         if (!(port->node->offers >> item & 1)) continue;
         Watch *wish = &inserter->wishes[side][index];
         aim(wish, inserter, port, 0, TILE - 1);
+        wish->wanted = mark_of(item);
         wish->list = &stretch->hungry_for[item];
     }
 }
@@ -186,13 +164,18 @@ static Origin connect_origin(Mover *inserter, const Link *link, Part *part) {
     if (origin->type == SOURCE) return FROM_SOURCE;
     if (origin->type != BELT) {
         inserter->origin = crafter_of(origin, part);
-        join_peal(&inserter->origin->takers, inserter->bell);
+        add_bell(&inserter->origin->takers, inserter->bell);
         return FROM_CRAFTER;
     }
     Kinds offered = 0;
     FOR_PORTS(port, link->from) offered |= port->node->offers;
     bool chooses = inserter->target && !is_single(offered);
     if (chooses) inserter->wishes = allocate(2 * sizeof *inserter->wishes);
+    // Unused watches are checked with the rest, and must never lapse.
+    for (u32 side = 0; side < 2; side++) {
+        inserter->from[side].until = NEVER;
+        if (chooses) inserter->wishes[side][0].until = inserter->wishes[side][1].until = NEVER;
+    }
     u32 side = 0;
     FOR_PORTS(port, link->from) {
         aim(inserter->from + side, inserter, port, 0, TILE - 1);

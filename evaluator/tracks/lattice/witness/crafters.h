@@ -22,7 +22,7 @@ struct Crafter {
     u64 due;  // when its latest craft ends
     u32 time;
     Item ingredient[2];
-    Peal *feeders[2], *takers;
+    Bells *feeders[2], *takers;
     Crafter *next_due, *next_in_part;
 };
 

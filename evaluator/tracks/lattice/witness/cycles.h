@@ -29,6 +29,7 @@ INLINE u64 next_emission(const Mover *source, u64 tick) {
     return later(tick, source->period - tick % source->period);
 }
 
+// The least one, or NEVER if that is too large to matter.
 static u64 common_multiple(u64 multiple, u64 period) {
     u64 divisor = period;
     for (u64 rest = multiple % period, next; rest; divisor = rest, rest = next)
@@ -118,8 +119,9 @@ static void skip_laps(Part *part, Temper temper, u64 until) {
     part->skipped += laps * search->cycle;
     for (Count *count = part->counts; count; count = count->next_in_part)
         count->total += laps * count->noted[temper];
-    if (temper == PATIENT) begin_search(part, &part->searches[EAGER]);
-    else for (const Mover *source = part->sources; source; source = source->next_source)
+    if (temper == PATIENT) return begin_search(part, &part->searches[EAGER]);
+    // A source that was not yet due is now due sooner than its alarm.
+    for (const Mover *source = part->sources; source; source = source->next_source)
         if (source->blocked_since == NEVER) ring(&source->bell, part->clock + 1);
 }
 
@@ -142,7 +144,10 @@ static void advance(Part *part, u64 until) {
     const Search *patient = &part->searches[PATIENT], *eager = &part->searches[EAGER];
     while (tick_of(part) < until) {
         if (eager->cycle && eager->last_tick == NEVER) return advance_eagerly(part, until);
-        if (patient->cycle) return skip_laps(part, PATIENT, until), advance_eagerly(part, until);
+        if (patient->cycle) {
+            skip_laps(part, PATIENT, until);
+            return advance_eagerly(part, until);
+        }
         advance_eagerly(part, MIN(until, patient->next_look));
         if (tick_of(part) == patient->next_look) look(part, PATIENT);
     }

@@ -12,8 +12,9 @@ INLINE Head edge_of(View lane) {
 // For an edge without an item. If a jam is still here, it is advancing.
 INLINE void await_edge(View lane) {
     Stretch *stretch = lane.stretch;
-    if (lane.watch->low >= stretch->jam) return await_any(lane);
-    wake_after(lane.watch, lane.moves, stretch->behind_hole ? moves_for(stretch, SPACING) : 1);
+    const Bell *bell = &lane.watch->bell;
+    if (!stretch->jam && !lane.watch->polls) return await_lead(lane, bell, 0);
+    ring(bell, (u32)lane.moves + (stretch->behind_hole ? moves_for(stretch, SPACING) : 1));
 }
 
 INLINE void pass(Mover *gate, u64 now) {
@@ -24,6 +25,7 @@ INLINE void pass(Mover *gate, u64 now) {
         if (!has_room(output)) return await_room(gate->to, now);
         put(output, edge.mark);
         take(input, edge);
+        // Between two jams, room is what the next item will lack.
         if (edge.jammed && jam_blocks(gate->to)) return sleep_on(gate->to);
     }
     await_edge(input);
@@ -32,13 +34,20 @@ INLINE void pass(Mover *gate, u64 now) {
 INLINE void drain(Mover *gate, u64 now) {
     View input = view(gate->from, now);
     Head edge = edge_of(input);
-    if (edge.mark) gate->counts[item_of(edge.mark)].total++, take(input, edge);
+    if (edge.mark) {
+        gate->counts[item_of(edge.mark)].total++;
+        take(input, edge);
+    }
     await_edge(input);
 }
 
+// The next item will prefer the output that this one does not take.
 INLINE bool find_output(Mover *splitter, u64 now, View *output) {
     Watch *watch = splitter->to + splitter->preferred;
-    if (watch->stretch && has_room(*output = view(watch, now))) return splitter->preferred ^= 1, true;
+    if (watch->stretch && has_room(*output = view(watch, now))) {
+        splitter->preferred ^= 1;
+        return true;
+    }
     watch = splitter->to + (splitter->preferred ^ 1);
     return watch->stretch && has_room(*output = view(watch, now));
 }

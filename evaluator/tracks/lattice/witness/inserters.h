@@ -28,17 +28,17 @@ INLINE Offer offer_of(Crafter *crafter, Watch *watch, u64 moves) {
 INLINE void await_wish(const Crafter *crafter, View lane, Watch *wishes, u32 index) {
     lane.watch = wishes + index;
     if (lane.watch->stretch && crafter->stock.input[index] < BUFFER_CAP)
-        await_kind(lane, mark_of(crafter->ingredient[index]));
+        await_item(lane, false);
 }
 
 INLINE void await_better(const Crafter *crafter, const Offer *offer, Watch *wishes) {
     if (!offer->lane.stretch) return;
-    if (offer->head.jammed) {
-        if (offer->lane.stretch->mixed) sleep_on(offer->lane.watch);
-        return;
+    if (!offer->head.jammed) {
+        await_wish(crafter, offer->lane, wishes, 0);
+        await_wish(crafter, offer->lane, wishes, 1);
+    } else if (offer->lane.stretch->mixed) {
+        sleep_on(offer->lane.watch);
     }
-    await_wish(crafter, offer->lane, wishes, 0);
-    await_wish(crafter, offer->lane, wishes, 1);
 }
 
 INLINE bool choose(Mover *inserter, u64 moves) {
@@ -62,10 +62,14 @@ INLINE bool take_first_head(Mover *inserter, u64 moves) {
     View lane = view(inserter->from, moves);
     Head head = head_of(lane);
     if (!head.mark) {
-        if (!inserter->from[1].stretch) return await_any(lane), false;
-        View far = lane;
-        head = head_of(lane = view(inserter->from + 1, moves));
-        if (!head.mark) return await_any(far), await_any(lane), false;
+        View first = lane;
+        bool has_second = inserter->from[1].stretch;
+        if (has_second) head = head_of(lane = view(inserter->from + 1, moves));
+        if (!head.mark) {
+            await_item(first, true);
+            if (has_second) await_item(lane, true);
+            return false;
+        }
     }
     inserter->mark = head.mark;
     take(lane, head);
@@ -80,10 +84,15 @@ INLINE bool pick_up(Mover *inserter, u64 now, Origin origin, Target target) {
     if (origin == FROM_CHOICE) return choose(inserter, now - 1);
     if (has_nothing(inserter, origin)) return false;
     if (target == TO_CRAFTER && *inserter->buffer == BUFFER_CAP) return false;
-    if (target == TO_BELT && !has_room(view(inserter->to, now - 1)))
-        return await_room(inserter->to, now - 1), false;
+    if (target == TO_BELT && !has_room(view(inserter->to, now - 1))) {
+        await_room(inserter->to, now - 1);
+        return false;
+    }
     if (origin == FROM_BELT) return take_first_head(inserter, now - 1);
-    if (origin == FROM_CRAFTER) inserter->origin->stock.space++, restock(inserter->origin, now);
+    if (origin == FROM_CRAFTER) {
+        inserter->origin->stock.space++;
+        restock(inserter->origin, now);
+    }
     return true;
 }
 
@@ -113,6 +122,21 @@ INLINE void deliver(Mover *inserter, u64 now, Origin origin, Target target) {
     if (has_nothing(inserter, origin)) return;
     if (target == TO_CRAFTER && origin != FROM_CHOICE && *inserter->buffer == BUFFER_CAP) return;
     ring(&inserter->bell, now + SWING + 1);
+}
+
+INLINE void run_inserter(Mover *inserter, u64 now, Origin origin, Target target, bool holding) {
+    if (holding) deliver(inserter, now, origin, target);
+    else fetch(inserter, now, origin, target);
+    if (origin == FROM_BELT) {
+        leave_if_lapsed(&inserter->from[0], now - 1);
+        leave_if_lapsed(&inserter->from[1], now - 1);
+    } else if (origin == FROM_CHOICE) {
+        Watch(*wishes)[2] = inserter->wishes;
+        leave_if_lapsed(&wishes[0][0], now - 1);
+        leave_if_lapsed(&wishes[0][1], now - 1);
+        leave_if_lapsed(&wishes[1][0], now - 1);
+        leave_if_lapsed(&wishes[1][1], now - 1);
+    }
 }
 
 INLINE u32 swing_left(const Mover *inserter, u64 now) {

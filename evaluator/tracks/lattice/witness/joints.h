@@ -48,5 +48,5 @@ INLINE void cross(Mover *joint, u64 now) {
     }
     for (Mark *lead; (lead = stretch->lead) < lane.origin; take_loose(stretch, lead))
         enter(onward, lead - lane.origin, *lead);
-    await_arrival(lane, stretch->lead);
+    await_lead(lane, &joint->bell, -1);
 }

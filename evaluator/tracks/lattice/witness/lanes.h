@@ -1,21 +1,6 @@
-// Putting items on belts, taking them off, and waiting to do either. A loose item's arrival
-// anywhere on its stretch can be foreseen, and can only turn out later, so a taker sleeps until
-// then. Whoever changes a stretch brings forward the alarms that the change affects.
+// Putting items on belts and taking them off. Whoever does either wakes those whom it affects.
 #pragma once
-#include "stretches.h"
-
-// A watch on a stretch that is up to date.
-typedef struct {
-    Watch *watch;
-    Stretch *stretch;
-    Mark *origin;
-    u64 moves;
-} View;
-
-INLINE View view(Watch *watch, u64 moves) {
-    Stretch *stretch = watch->stretch;
-    return (View){watch, stretch, look_at(stretch, moves), moves};
-}
+#include "arrivals.h"
 
 // Taking
 
@@ -25,8 +10,6 @@ typedef struct {
     bool jammed;
     i32 slot;
 } Head;
-
-INLINE bool jam_reaches(const Stretch *stretch, i32 tile) { return tile + 1 < stretch->jam; }
 
 INLINE Head head_of(View lane) {
     i32 tile = lane.watch->low;
@@ -38,6 +21,7 @@ INLINE Head head_of(View lane) {
     return (Head){lane.origin[slot], false, slot};
 }
 
+// On a stretch with one kind of item, the list reads the same without it.
 INLINE void unlist_jammed(Stretch *stretch, u32 index) {
     if (!stretch->mixed) return;
     Mark *place = stretch->jammed + index, *end = stretch->jammed + (stretch->jam >> 1) + 1;
@@ -62,12 +46,12 @@ INLINE void take_jammed(View lane, i32 slot) {
         if (giver->high < slot) continue;
         if (giver->low <= slot) wake_now(giver);
         else if (giver->low > last - SPACING)
-            wake_after(giver, lane.moves, moves_for(stretch, last + 1 - giver->low));
+            wake_after(giver, lane.moves, moves_for(stretch, last + 1 - giver->low), giver->early);
     }
     FOR_WATCHES(taker, stretch->stuck, lane.moves) {
         if (taker->high < slot) continue;
         if (taker->low <= slot) wake_now(taker);
-        else wake_after(taker, lane.moves, 1);
+        else wake_after(taker, lane.moves, 1, true);
     }
 }
 
@@ -83,30 +67,11 @@ INLINE void take(View lane, Head head) {
     else take_loose(lane.stretch, lane.origin + head.slot);
 }
 
-// Sleeps until the item in a place, or one that is put on the stretch, may be in the watch's slots.
-INLINE void await_arrival(View lane, const Mark *place) {
-    Watch *watch = lane.watch;
-    enlist(watch);
-    if (place == NO_LEAD) return (void)(watch->until = NEVER);
-    i32 distance = place - lane.origin - watch->high;
-    u32 delay = distance > 0 ? moves_for(lane.stretch, distance) : 1;
-    wake_after(watch, lane.moves, MIN(delay, LONGEST_DELAY));
-}
-
-// The jam must not reach the watch.
-INLINE void await_any(View lane) {
-    Mark *place = lane.origin + lane.watch->low, *lead = lane.stretch->lead;
-    await_arrival(lane, lead >= place ? lead : next_loose(lane.stretch, place));
-}
-
-INLINE void await_kind(View lane, Mark mark) {
-    Mark *place = lane.origin + lane.watch->low;
-    v128_t wanted = wasm_u8x16_splat(mark);
-    for (const Mark *tail = lane.stretch->tail; place <= tail; place += BLOCK) {
-        u32 found = wasm_i8x16_bitmask(wasm_i8x16_eq(wasm_v128_load(place), wanted));
-        if (found) return await_arrival(lane, place + __builtin_ctz(found));
-    }
-    sleep_on(lane.watch);
+// Sets the exit's alarm for the lead, on a stretch without a jam.
+INLINE void await_lead(View lane, const Bell *exit, i32 slot) {
+    Mark *lead = lane.stretch->lead;
+    if (lead == NO_LEAD) return;
+    ring(exit, (u32)lane.moves + delay_for(lane.stretch, lead - lane.origin - slot));
 }
 
 // Giving. A giver watches its slot and the one on either side.
@@ -114,27 +79,13 @@ INLINE void await_kind(View lane, Mark mark) {
 INLINE bool jam_blocks(const Watch *watch) { return watch->low + 1 < watch->stretch->jam; }
 
 INLINE bool has_room(View lane) {
-    return !jam_blocks(lane.watch) && !(*(AnyU32 *)(lane.origin + lane.watch->low) << 8);
+    return !jam_blocks(lane.watch) && !(*(AnyU32 *)(lane.origin + lane.watch->low) & 0xffffff);
 }
 
 // Loose items pass quickly, and any of them may be taken, so a giver just tries again.
 INLINE void await_room(Watch *watch, u64 moves) {
     if (jam_blocks(watch)) sleep_on(watch);
     else ring(&watch->bell, (u32)moves + 1 + watch->early);
-}
-
-INLINE void announce(Watch **takers, View lane, i32 slot) {
-    FOR_WATCHES(taker, *takers, lane.moves) {
-        if (slot < taker->low) continue;
-        i32 distance = slot - taker->high;
-        if (distance <= 0) {
-            wake_now(taker);
-            continue;
-        }
-        u32 delay = moves_for(lane.stretch, distance);
-        if (lane.moves + delay < taker->until)
-            wake_after(taker, lane.moves, MIN(delay, LONGEST_DELAY));
-    }
 }
 
 INLINE void put_at(View lane, i32 slot, Mark mark) {
@@ -147,10 +98,15 @@ INLINE void put_at(View lane, i32 slot, Mark mark) {
         Mark *place = lane.origin + slot;
         *place = mark;
         if (place > stretch->tail) stretch->tail = place;
-        if (place < stretch->lead) stretch->lead = place, reckon_settling(stretch);
+        if (place < stretch->lead) {
+            stretch->lead = place;
+            reckon_settling(stretch);
+            u32 distance = slot - stretch->exit_slot;
+            if (!stretch->jam) ring(&stretch->exit, (u32)lane.moves + delay_for(stretch, distance));
+        }
     }
-    announce(&stretch->hungry, lane, slot);
-    if (stretch->hungry_for) announce(&stretch->hungry_for[item_of(mark)], lane, slot);
+    announce(stretch->hungry, lane, slot);
+    if (stretch->hungry_for) announce(stretch->hungry_for[item_of(mark)], lane, slot);
 }
 
 INLINE void put(View lane, Mark mark) { put_at(lane, lane.watch->low + 1, mark); }

@@ -29,7 +29,7 @@ typedef struct {
     u32 lane;
 } Port;
 
-// What one entity does to one lane, or an inserter. Ports are in order of preference.
+// An inserter, or what another entity does to one lane. Ports are in order of preference.
 typedef struct Link Link;
 struct Link {
     Link *next;
@@ -187,7 +187,7 @@ static void spread_kinds(void) {
 }
 
 // The kinds that a link can move. Closes the ports that will never give it any.
-static Kinds cargo(Link *link) {
+static Kinds find_cargo(Link *link) {
     Kinds accepted = 0, moved = 0;
     FOR_PORTS(to, link->to) accepted |= to->node->accepts;
     FOR_PORTS(from, link->from) {

@@ -31,12 +31,16 @@ static Crafter *empty_agenda[AGENDA];
 
 INLINE u64 tick_of(const Part *part) { return part->clock + part->skipped; }
 
-#define INSERTER_CASES(origin, target)                                           \
-    case INSERTER_JOB(origin, target): return fetch(mover, now, origin, target); \
-    case INSERTER_JOB(origin, target) + HOLDING: return deliver(mover, now, origin, target)
+#define INSERTER_CASES(origin, target)                          \
+    case INSERTER_JOB(origin, target):                          \
+        return run_inserter(mover, now, origin, target, false); \
+    case INSERTER_JOB(origin, target) + HOLDING:                \
+        return run_inserter(mover, now, origin, target, true)
 
 INLINE void take_turn(Mover *mover, u64 now) {
     current_mover = mover;
+    // Otherwise the compiler works out every job's alarm times on every tick, used or not.
+    __asm__ volatile("" : "+r"(now));
     switch (mover->job) {
         INSERTER_CASES(FROM_SOURCE, TO_BELT);
         INSERTER_CASES(FROM_SOURCE, TO_CRAFTER);

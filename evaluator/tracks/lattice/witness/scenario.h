@@ -54,17 +54,15 @@ static u32 snapshot_count;
 
 #define SKIP(literal) (at += sizeof(literal) - 1)
 
-#define READ_NUMBER(Type)                                          \
-    ({                                                             \
-        Type number = *at++ - '0';                                 \
+#define READ_NUMBER(Type)                                                   \
+    ({                                                                      \
+        Type number = *at++ - '0';                                          \
         while ((u32)(*at - '0') < 10) number = number * 10 + (*at++ - '0'); \
-        number;                                                    \
+        number;                                                             \
     })
 
 static const Direction DIRECTIONS[] = {['N'] = NORTH, ['E'] = EAST, ['S'] = SOUTH, ['W'] = WEST};
 
-// The first eight letters and the length tell the items apart, except for `coal`, which is
-// shorter, and the two kinds of name that begin with `express-`.
 static Item item_named(const char *name) {
     switch (name[0]) {
     case 'a': return ASSEMBLER_ITEM;

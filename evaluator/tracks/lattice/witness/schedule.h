@@ -34,22 +34,22 @@ INLINE void ring_at_next_turn(const Bell *bell, const Mover *mover) {
 }
 
 // A fixed group of movers that are woken together.
-typedef struct Peal {
+typedef struct Bells {
     Bell bell;
-    struct Peal *next;
-} Peal;
+    struct Bells *next;
+} Bells;
 
-static void join_peal(Peal **list, Bell bell) {
+static void add_bell(Bells **list, Bell bell) {
     if (!*list || (*list)->bell.crew != bell.crew) {
-        Peal *peal = NEW(Peal, 1);
-        peal->bell.crew = bell.crew;
-        PUSH(*list, peal, next);
+        Bells *bells = NEW(Bells, 1);
+        bells->bell.crew = bell.crew;
+        PUSH(*list, bells, next);
     }
     (*list)->bell.bits |= bell.bits;
 }
 
 // The list must not be empty.
-INLINE void ring_all(const Peal *peal, u32 tick) {
-    do ring(&peal->bell, tick);
-    while ((peal = peal->next));
+INLINE void ring_all(const Bells *bells, u32 tick) {
+    do ring(&bells->bell, tick);
+    while ((bells = bells->next));
 }

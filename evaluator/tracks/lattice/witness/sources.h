@@ -5,6 +5,7 @@
 // The ticks that the current part has skipped, which its clock does not count.
 static u64 skipped;
 
+// A source that a jam blocks sleeps through its periods.
 INLINE void emit(Mover *source, u64 now) {
     u64 phase = (now + skipped) % source->period;
     if (!phase) {

@@ -5,11 +5,11 @@
 
 typedef enum { MEASURE, SAVE, COMPARE } Purpose;
 
-#define VISIT(value)                                                   \
-    do {                                                               \
-        if (purpose == SAVE) *word = (value);                          \
+#define VISIT(value)                                                     \
+    do {                                                                 \
+        if (purpose == SAVE) *word = (value);                            \
         if (purpose == COMPARE && *word != (u64)(value)) return nullptr; \
-        word++;                                                        \
+        word++;                                                          \
     } while (false)
 
 // Returns the end of the list, or null at the first difference.
@@ -20,7 +20,7 @@ INLINE u64 *walk_state(const Part *part, u64 *word, Purpose purpose) {
 
     for (Stretch *stretch = part->stretches; stretch; stretch = stretch->next_in_part) {
         if (purpose == MEASURE) {
-            word += 2 + stretch->length / SPACING;
+            word += 2 + stretch->length / SPACING;  // enough for any load
             continue;
         }
         Mark *origin = inspect(part, stretch);
@@ -28,9 +28,9 @@ INLINE u64 *walk_state(const Part *part, u64 *word, Purpose purpose) {
         const AnyU64 *marks = (AnyU64 *)stretch->jammed;
         for (i32 left = stretch->mixed ? stretch->jam >> 1 : 0; left > 0; left -= 8, marks++)
             VISIT(left < 8 ? *marks << (64 - 8 * left) : *marks);
-        for (Mark *place = stretch->lead; place != NO_LEAD; place = next_loose(stretch, place + 8)) {
-            VISIT(place - origin);
-            VISIT(*(AnyU64 *)place);
+        for (Mark *at = stretch->lead; at != NO_LEAD; at = next_loose(stretch, at + 8)) {
+            VISIT(at - origin);
+            VISIT(*(AnyU64 *)at);
         }
         VISIT(NEVER);
     }

@@ -20,7 +20,7 @@ enum { PRESENT = 0x80 };
 INLINE Mark mark_of(Item item) { return item | PRESENT; }
 INLINE Item item_of(Mark mark) { return mark - PRESENT; }
 
-#define NO_LEAD ((Mark *)0x7fffffff)
+#define NO_LEAD ((Mark *)0x70000000)  // above every address
 
 enum { FRONT_MARGIN = 8 };  // of a buffer, for items that are leaving
 
@@ -43,10 +43,14 @@ struct Stretch {
     i32 length;
     bool mixed;  // it can carry more than one kind of item
 
-    Watch *blocked;         // givers that the jam leaves no room
-    Watch *stuck;           // takers that have no use for the jammed item before them
-    Watch *hungry;          // takers of any item
-    Watch **hungry_for;     // takers of one item, by item, on a mixed stretch
+    Bell exit;      // the gate or joint at its end, which waits for the lead
+    i32 exit_slot;  // where that takes it: 0, or -1 for a joint
+
+    Watch *blocked;      // givers that the jam leaves no room
+    Watch *stuck;        // takers that have no use for the jammed item before them
+    Watch *hungry;       // takers that wait for any item
+    Watch **hungry_for;  // takers that wait for one kind, by item
+
     Mark *reported_origin;  // at the latest snapshot
     Stretch *next_in_part;
 };
@@ -102,7 +106,10 @@ INLINE void join_jam(Stretch *stretch) {
 // The origin has reached the end of the buffer, so it and the loose items go back to the start.
 INLINE void rewind(Stretch *stretch, i64 distance) {
     stretch->first_origin -= distance;
-    if (stretch->lead == NO_LEAD) return (void)(stretch->tail = nullptr);
+    if (stretch->lead == NO_LEAD) {
+        stretch->tail = nullptr;
+        return;
+    }
     for (Mark *from = stretch->lead; from <= stretch->tail; from += BLOCK) {
         wasm_v128_store(from - distance, wasm_v128_load(from));
         wasm_v128_store(from, wasm_i8x16_const_splat(0));
@@ -137,4 +144,24 @@ INLINE Mark *look_at(Stretch *stretch, u64 moves) {
 // How many moves an item needs to come a distance nearer.
 INLINE u32 moves_for(const Stretch *stretch, u32 distance) {
     return (distance - 1) / (u32)stretch->speed + 1;
+}
+
+// The same, as far as an alarm can reach.
+INLINE u32 delay_for(const Stretch *stretch, u32 distance) {
+    return MIN(moves_for(stretch, distance), LONGEST_DELAY);
+}
+
+INLINE bool jam_reaches(const Stretch *stretch, i32 tile) { return tile + 1 < stretch->jam; }
+
+// A watch on a stretch that is up to date.
+typedef struct {
+    Watch *watch;
+    Stretch *stretch;
+    Mark *origin;
+    u64 moves;
+} View;
+
+INLINE View view(Watch *watch, u64 moves) {
+    Stretch *stretch = watch->stretch;
+    return (View){watch, stretch, look_at(stretch, moves), moves};
 }

@@ -9,18 +9,23 @@ typedef struct Watch Watch;
 struct Watch {
     Stretch *stretch;  // null for a missing port
     i32 low, high;     // the first and last of its slots
-    u64 until;         // the move that its alarm is set for, after which it lapses
-    Watch *next, **list;
-    bool listed;
-    bool early;  // its mover acts before belts move, so it sees a move on the next tick
-    Bell bell;
     const Mover *mover;
+    Bell bell;
+    bool early;  // its mover acts before belts move, so it sees a move on the next tick
+    u8 wanted;   // in a queue of arrivals.h: the mark of an item, or 0 for any
+    bool polls;  // its gate is not the stretch's exit, which only overlaps can cause
+
+    // It sleeps in one of the stretch's lists, until the move that its alarm is set for.
+    bool listed;
+    u64 until;
+    Watch **list, *next;
+    Watch *previous;  // in a queue of arrivals.h
 };
 
 // Wakes the mover once belts have moved `delay` more times, which is at least once.
-INLINE void wake_after(Watch *watch, u64 moves, u32 delay) {
+INLINE void wake_after(Watch *watch, u64 moves, u32 delay, bool early) {
     watch->until = moves + delay;
-    ring(&watch->bell, (u32)moves + delay + watch->early);
+    ring(&watch->bell, (u32)moves + early + delay);
 }
 
 INLINE void wake_now(Watch *watch) {

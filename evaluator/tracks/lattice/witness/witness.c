@@ -1,4 +1,13 @@
-// The module's two exports. The engine is one translation unit, so that all of it can be inlined.
+// A Lattice engine that spends fuel when an item changes hands, and next to none in between.
+// It is one translation unit, so that all of it can be inlined. In reading order:
+//
+//   reading    scenario.h, layout.h, links.h     what is where, and what can reach what
+//   belts      stretches.h, arrivals.h, lanes.h  items that move without being touched
+//   time       schedule.h, watches.h             who has a turn on which tick
+//   rules      movers.h, sources.h, inserters.h, joints.h, gates.h, crafters.h
+//   parts      part.h, partition.h, assemble.h   pieces of the factory that run on their own
+//   cycles     state.h, cycles.h                 skipping what repeats
+//   writing    writer.h, report.h                JSON and checksum in one pass
 #include "assemble.h"
 #include "cycles.h"
 #include "report.h"
