@@ -1,11 +1,13 @@
 """The Track protocol, which is all that a contest knows of a task, and the witnessed search."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
+from traceback import walk_tb
 from typing import Any, Generic, TypeVar
 
 from evaluator.documents import canonical, pretty, sha256
@@ -17,6 +19,8 @@ Case = TypeVar("Case")
 ENTRY_POINT_GROUP = "season_evaluator.tracks"
 DEFAULT_TRACK = "platonik"
 SEARCH_ATTEMPTS = 512
+NAME_PATTERN = r"[a-z]([a-z0-9_-]{0,38}[a-z0-9])?"
+NAME_RULE = "Use up to 40 lower-case letters, digits and inner hyphens, with a letter first."
 
 GAMMA = 0x9E3779B97F4A7C15
 _MASK = 2**64 - 1
@@ -91,7 +95,7 @@ class Run:
     failure: Failure | None = None
     receipt: Receipt | None = None
     status: str = "complete"
-    repeatable: bool = True
+    repeatable: bool = field(default=True, compare=False)
     """False if it came near a limit of time, so that another machine might score it otherwise."""
 
 
@@ -195,12 +199,31 @@ def track_names() -> list[str]:
 @cache
 def find_track(name: str) -> AnyTrack:
     for entry_point in entry_points(group=ENTRY_POINT_GROUP, name=name):
-        track: AnyTrack = entry_point.load()()
+        try:
+            track = entry_point.load()()
+        except Exception as error:
+            message = f'The track "{name}" cannot be loaded from {entry_point.value}.'
+            raise EvaluatorError("broken_track", message, [Fault("", mishap(error))]) from None
+        if not isinstance(track, Track):
+            message = f'The entry point "{name}" must name a subclass of evaluator.track.Track.'
+            raise EvaluatorError("broken_track", message)
         return track
     installed = ", ".join(track_names())
     raise EvaluatorError(
-        "unknown_track", f'No track named "{name}" is installed. Installed tracks: {installed}.'
+        "unknown_track",
+        f'No track named "{name}" is installed. Installed tracks: {installed}. '
+        "If a contest has a track of its own, run `pip install .` in its repository.",
     )
+
+
+def mishap(error: BaseException) -> str:
+    """An exception in a track's code as one line, with the place that raised it."""
+    place = ""
+    for frame, line in walk_tb(error.__traceback__):
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        if package not in {"evaluator", "pydantic", *sys.stdlib_module_names}:
+            place = f" ({frame.f_code.co_filename}, line {line})"
+    return f"{type(error).__name__}: {error}{place}"
 
 
 def mix(value: int) -> int:

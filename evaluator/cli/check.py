@@ -5,8 +5,7 @@ from argparse import Namespace
 from evaluator.cli.command import NO, YES, execute, new_parser, show
 from evaluator.cli.entries import add_challenge_option, case_lines, load_entry, refusal_lines
 from evaluator.contest.admission import Candidate
-from evaluator.contest.challenge import training_cases
-from evaluator.contest.evidence import case_score
+from evaluator.contest.evidence import training_scores
 from evaluator.contest.refusals import Refusal
 from evaluator.contest.tally import Tally
 from evaluator.errors import inert
@@ -33,10 +32,7 @@ def _check(options: Namespace) -> int:
         _show_refusal(options, name, refusal)
         return NO
     track, challenge = candidate.track, candidate.challenge
-    training = [
-        case_score(track.run(found.case, candidate.submission.programs), found.par)
-        for found in training_cases(track, challenge)
-    ]
+    training = training_scores(candidate)
     tally = Tally.of(training)
     lines = [
         f"{name}: a valid entry for {challenge.id} ({challenge.family}, band {challenge.band}).",

@@ -23,7 +23,7 @@ from evaluator.hosting.entering import Sender, Sent
 from evaluator.hosting.entrant import Entrant
 from evaluator.hosting.terminal import connect
 from evaluator.publish.markdown import counted, ratio
-from evaluator.publish.verdict import Result
+from evaluator.publish.verdict import Result, Verdict
 
 
 def main(argv: list[str]) -> int:
@@ -58,7 +58,7 @@ def _enter(options: Namespace) -> int:
     entries = []
     for name, file in zip(options.files, files, strict=True):
         if isinstance(file, Refusal):
-            entries.append(Sent.refused(file))
+            entries.append(Sent(None, Verdict.refusing(file)))
             continue
         entries.append(sent := sender.send(file.candidate, file.data))
         if sent.pull and not sent.verdict and (options.wait or len(files) > 1):

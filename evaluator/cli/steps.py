@@ -97,7 +97,6 @@ def take(step: Namespace, organizer: "Organizer") -> None:
     if step.command == "open":
         organizer.open(find_track(step.track).name, _terms(step, desk.github.api), step.example)
         return
-    desk.archive.refresh()
     season = choose_season(desk.archive.contest, step.season).id
     match step.command:
         case "amend":

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from evaluator.contest import paths
 from evaluator.contest.admission import Candidate, candidate_of
-from evaluator.contest.challenge import withheld_cases
+from evaluator.contest.challenge import training_cases, withheld_cases
 from evaluator.contest.manifest import Manifest
 from evaluator.contest.records import TEXT_LIMIT, CaseScore, Scored
 from evaluator.contest.scoring import Score, score
@@ -82,6 +82,13 @@ def make_evidence(
 def stored_candidate(track: AnyTrack, entry_file: bytes) -> Candidate:
     """An entry as it was scored. Indented, it may be larger than the file that was sent."""
     return candidate_of(track, load(entry_file))
+
+
+def training_scores(candidate: Candidate) -> list[CaseScore]:
+    """How it does on the public training cases, which count for nothing."""
+    track, programs = candidate.track, candidate.submission.programs
+    cases = training_cases(track, candidate.challenge)
+    return [case_score(track.run(found.case, programs), found.par) for found in cases]
 
 
 def case_score(run: Run, par: int) -> CaseScore:

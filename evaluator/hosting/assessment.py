@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from evaluator.contest import paths
 from evaluator.contest.admission import (
     Candidate,
     Change,
@@ -13,6 +12,7 @@ from evaluator.contest.admission import (
     is_in_entries,
     read_entry,
 )
+from evaluator.contest.contest import Contest
 from evaluator.contest.records import LOGIN_PATTERN
 from evaluator.contest.refusals import Refusal
 from evaluator.contest.season import Season
@@ -20,6 +20,7 @@ from evaluator.documents import quote
 from evaluator.errors import Fault
 from evaluator.hosting.desk import Desk
 from evaluator.hosting.models import Comment, Pull, User
+from evaluator.hosting.repository import Repository
 from evaluator.publish.verdict import SCREEN_MARKER, Admitted, Sighting, read_sighting
 from evaluator.track import find_track
 
@@ -58,7 +59,8 @@ def assess(
             if saved.run and desk.github.was_rejected(saved.run):
                 raise declined()
         elif changes := _entry_changes(desk, pull):
-            blob = _entry_blob(desk, pull, changes)
+            _check_base(desk, pull)
+            blob = entry_blob(desk.github, contest, author(pull).login, pull.head.sha, changes)
             candidate = found.candidate = read_entry(desk.github.blob(blob))
             season = found.season = contest.open_season(candidate.track.name)
             admitted = Admitted(
@@ -111,21 +113,23 @@ def _entry_changes(desk: Desk, pull: Pull) -> list[Change]:
     return changes if any(inside) and not is_upkeep else []
 
 
-def _entry_blob(desk: Desk, pull: Pull, changes: list[Change]) -> str:
-    """The id of the entry's blob, once it is known to be a file that is safe to fetch."""
-    login, branch = author(pull).login, desk.job.default_branch
-    if pull.base.ref != branch:
+def _check_base(desk: Desk, pull: Pull) -> None:
+    if pull.base.ref != (branch := desk.job.default_branch):
         fault = Fault("base", "is not the default branch", quote(pull.base.ref), quote(branch))
         raise Refusal("wrong_base", "The pull request is against another branch.", [fault])
+
+
+def entry_blob(
+    github: Repository, contest: Contest, login: str, head: str, changes: list[Change]
+) -> str:
+    """The id of the entry's blob, once it is known to be a file that is safe to fetch."""
     path = entry_path(login, changes)
-    seasons = desk.archive.contest.open_seasons()
+    seasons = contest.open_seasons()
     if not seasons:
         raise Refusal("season_not_open", "No season is open.")
-    item = desk.github.item_at(pull.head.sha, path)
+    item = github.item_at(head, path)
     if item.mode != _REGULAR_FILE:
-        fault = Fault(
-            path.removeprefix(paths.ENTRIES + "/"), "has the wrong mode", item.mode, _REGULAR_FILE
-        )
+        fault = Fault(path, "has the wrong mode", item.mode, _REGULAR_FILE)
         raise Refusal("not_regular_file", "The entry is not a plain file.", [fault])
     check_size(item.size, max(find_track(it.opened.track).entry_limit for it in seasons))
     return item.sha

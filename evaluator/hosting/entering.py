@@ -30,28 +30,12 @@ _LONGEST_PAUSE = 20
 
 @dataclass
 class Sent:
-    """What became of one entry. `new` is true if this run opened its pull request."""
+    """What became of one entry. It has no `pull` if refused here. `new`: this run opened it."""
 
     pull: int | None
     verdict: Verdict | None = None
     new: bool = False
     closed: bool = False
-
-    @classmethod
-    def refused(
-        cls, refusal: Refusal, season: str | None = None, attempts_left: int | None = None
-    ) -> "Sent":
-        """Refused here, before any pull request."""
-        verdict = Verdict(
-            outcome="refused",
-            season=season,
-            attempts_left=attempts_left,
-            code=refusal.code,
-            message=refusal.message,
-            faults=refusal.fault_lines(),
-            fix=refusal.fix,
-        )
-        return cls(None, verdict)
 
     @property
     def outcome(self) -> str:
@@ -83,8 +67,8 @@ class Sender:
             season = entrant.admit(candidate)
         except Refusal as refusal:
             if season is None:
-                return Sent.refused(refusal)
-            return Sent.refused(refusal, season.id, entrant.attempts_left(season))
+                return Sent(None, Verdict.refusing(refusal))
+            return Sent(None, Verdict.refusing(refusal, season.id, entrant.attempts_left(season)))
         sent = self._propose(season, candidate, data)
         if sent.pull and not sent.verdict:
             entrant.waiting.append(Waiting(sent.pull, candidate))

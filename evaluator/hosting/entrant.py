@@ -5,19 +5,19 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import quote
 
-from evaluator.contest.admission import Candidate, admit, check_size, entry_path, read_entry
+from evaluator.contest.admission import Candidate, admit, read_entry
 from evaluator.contest.contest import Contest
 from evaluator.contest.refusals import Refusal
 from evaluator.contest.season import Entry, Season
 from evaluator.errors import EvaluatorError
 from evaluator.hosting.api_snapshot import ApiSnapshot
+from evaluator.hosting.assessment import entry_blob
 from evaluator.hosting.models import Pull, User
 from evaluator.hosting.repository import Repository
 from evaluator.hosting.terminal import default_branch, server_url
 from evaluator.publish.links import Links
 from evaluator.publish.markdown import counted
 from evaluator.publish.verdict import SCREEN_MARKER, VERDICT_MARKER, Verdict, read_verdict
-from evaluator.track import find_track
 
 RECENT_PULLS = 100
 """How many of the repository's closed pull requests are searched for refusals: one page."""
@@ -99,13 +99,11 @@ class Entrant:
     def candidate_at(self, head: str) -> Candidate | None:
         """The entry that a commit proposes, unless the screen would refuse it on sight."""
         changes = self.github.changes(self.tip.commit, head)
-        seasons = self.contest.open_seasons()
-        if not (changes and seasons):
+        if not changes:
             return None
         try:
-            item = self.github.item_at(head, entry_path(self.user.login, changes))
-            check_size(item.size, max(find_track(it.opened.track).entry_limit for it in seasons))
-            return read_entry(self.github.blob(item.sha)) if item.mode == "100644" else None
+            blob = entry_blob(self.github, self.contest, self.user.login, head, changes)
+            return read_entry(self.github.blob(blob))
         except Refusal:
             return None
 

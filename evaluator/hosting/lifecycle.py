@@ -13,10 +13,12 @@ from evaluator.contest.records import Amended, LedgerRecord, Revealed, Ruling, S
 from evaluator.contest.rules import require_status
 from evaluator.contest.season import Season
 from evaluator.errors import EvaluatorError
+from evaluator.hosting.api import ApiError
 from evaluator.hosting.archive import Proposal
 from evaluator.hosting.assessment import assess
 from evaluator.hosting.desk import Desk
 from evaluator.hosting.job import log
+from evaluator.hosting.models import Pull
 from evaluator.hosting.names import AUDIT_WORKFLOW
 
 
@@ -121,14 +123,23 @@ class Organizer:
 
     def _waiting(self, season: Season) -> list[int]:
         """The open pull requests that a batch would score, or leave to a maintainer."""
-        desk, waiting = self.desk, []
-        for pull in desk.github.open_pulls():
-            if pull.draft or desk.entry_of(pull.number):
-                continue
-            found = assess(desk, pull, desk.github.comments(pull.number))
-            if found and found.season is season and (found.undecided or not found.refusal):
-                waiting.append(pull.number)
-        return waiting
+        desk = self.desk
+
+        def waits(pull: Pull) -> bool:
+            try:
+                found = assess(desk, pull, desk.github.comments(pull.number))
+            except ApiError as error:
+                if error.code == "rate_limited":
+                    raise
+                # It may be an entry, but must not be able to block even --abandon.
+                log(f"#{pull.number} could not be read, so it counts as waiting. {error.message}")
+                return True
+            return bool(found and found.season is season and (found.undecided or not found.refusal))
+
+        pulls = (
+            it for it in desk.github.open_pulls() if not (it.draft or desk.entry_of(it.number))
+        )
+        return [pull.number for pull in pulls if waits(pull)]
 
 
 def choose_season(contest: Contest, named: str | None) -> Season:

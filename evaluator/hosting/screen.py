@@ -3,10 +3,8 @@
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from evaluator.contest.admission import Candidate, utc
-from evaluator.contest.challenge import training_cases
-from evaluator.contest.evidence import case_score
-from evaluator.contest.records import CaseScore
+from evaluator.contest.admission import utc
+from evaluator.contest.evidence import training_scores
 from evaluator.hosting.assessment import Assessment, assess, author
 from evaluator.hosting.desk import Desk
 from evaluator.hosting.job import log
@@ -108,7 +106,7 @@ class _Screening:
                 user.id,
                 season.entrant_of(user.id, user.login),
                 admitted.challenge,
-                _training(found.candidate),
+                training_scores(found.candidate),
                 None if pull.draft else sighting,
             )
             keep_screen_comment(self._desk, pull.number, comments, body)
@@ -146,9 +144,3 @@ class _Screening:
     def _has_quota(self, remaining: list[Pull]) -> bool:
         needed = max(QUOTA_RESERVE, (len(self._tickets) + 3) * REQUESTS_PER_TICKET)
         return self._desk.has_quota(needed, [pull.number for pull in remaining])
-
-
-def _training(candidate: Candidate) -> list[CaseScore]:
-    track, programs = candidate.track, candidate.submission.programs
-    cases = training_cases(track, candidate.challenge)
-    return [case_score(track.run(found.case, programs), found.par) for found in cases]

@@ -9,7 +9,6 @@ from evaluator.contest.records import CaseScore
 from evaluator.contest.refusals import Refusal
 from evaluator.contest.season import Entry, Season
 from evaluator.contest.tally import Tally
-from evaluator.errors import inert
 from evaluator.publish.links import Links
 from evaluator.publish.markdown import code, counted, name, paragraphs, ratio, table
 from evaluator.publish.verdict import (
@@ -88,16 +87,7 @@ def refused_comment(
     if season and isinstance(refusal, Duplicate):
         result = entry_result(links, season, refusal.earlier)
         earlier = _result_parts(links, refusal.earlier, result)
-    verdict = Verdict(
-        outcome="refused",
-        season=season.id if season else None,
-        attempts_left=left,
-        code=refusal.code,
-        message=inert(refusal.message),
-        faults=refusal.fault_lines(),
-        fix=refusal.fix,
-        result=result,
-    )
+    verdict = Verdict.refusing(refusal, season.id if season else None, left, result)
     title = "Not scored" if sighting else "This draft could not be scored"
     return paragraphs(
         screen_marker(sighting),

@@ -9,7 +9,6 @@ def refusals_page() -> str:
     return paragraphs(
         "# Refusals",
         "A refused entry costs no attempt. Its pull request is closed with a comment that names "
-        "one of these codes and the place at fault. Mend it and open a new pull request, or push "
-        "to the same branch and reopen the old one.",
+        "one of these codes and the place at fault. Mend it, and open a new pull request.",
         table(["code", "what to change"], rows),
     )

@@ -92,7 +92,11 @@ def _overall(season: Season, standings: Standings) -> str:
         [row.rank, name(row.entrant), row.cases_passed, ratio(row.ratio), row.entered]
         for row in standings.overall[:_OVERALL_ROWS]
     ]
-    rows.append(["", _WITNESS, standings.cases * window, ratio(AT_PAR * window), window])
+    cases, par = standings.cases * window, AT_PAR * window
+    ahead = sum(
+        it.cases_passed == cases and it.ratio < par for it in standings.overall[: len(rows)]
+    )
+    rows.insert(ahead, ["", _WITNESS, cases, ratio(par), window])
     columns = [">rank", "entrant", ">cases passed", ">sum of ratios", ">challenges"]
     return table(columns, rows) + _rest(len(standings.overall), _OVERALL_ROWS)
 

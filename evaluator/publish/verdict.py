@@ -6,7 +6,9 @@ from typing import Literal
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
 from evaluator.contest.records import CaseScore, Count, GitId, Hash, Stored
+from evaluator.contest.refusals import Refusal
 from evaluator.documents import canonical, pretty
+from evaluator.errors import inert
 from evaluator.publish.markdown import json_block
 
 # Anyone can copy a marker, so it counts only at the very start of a comment by the Actions bot.
@@ -63,6 +65,25 @@ class Verdict(BaseModel):
     faults: list[str] = []
     fix: str | None = None
     result: Result | None = None
+
+    @classmethod
+    def refusing(
+        cls,
+        refusal: Refusal,
+        season: str | None = None,
+        attempts_left: int | None = None,
+        earlier: Result | None = None,
+    ) -> "Verdict":
+        return cls(
+            outcome="refused",
+            season=season,
+            attempts_left=attempts_left,
+            code=refusal.code,
+            message=inert(refusal.message),
+            faults=refusal.fault_lines(),
+            fix=refusal.fix,
+            result=earlier,
+        )
 
 
 def screen_marker(sighting: Sighting | None) -> str:

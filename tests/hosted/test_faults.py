@@ -174,3 +174,12 @@ def test_what_github_leaves_unconfirmed(hosted):
     screen, _ = hosted.play(pull)
     assert_succeeded([hosted.runner.score(hosted.run_of(pull), screen.tickets)])
     assert assert_scored_once(hosted, pull)["approver"] is None
+
+
+def test_an_unreadable_pull_request_delays_closing_but_cannot_block_it(hosted):
+    hosted.open()
+    pull = hosted.propose("example_a")
+    hosted.github.intercept("GET */compare/*", before=error(422, "Too large"), times=None)
+    assert f"not scored: #{pull.number}." in hosted.admin("close").log
+    assert_succeeded([hosted.admin("close", "--abandon")])
+    assert hosted.season().abandoned == [pull.number]

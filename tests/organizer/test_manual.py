@@ -22,11 +22,14 @@ def test_each_command_works_as_written(tmp_path):
     with hosted_contest(tmp_path, set_up=False) as hosted:
         github, home = hosted.github, tmp_path / "scratch" / "home"
         home.mkdir(parents=True)
-        (home / "class.csv").write_text("Name,GitHub\nAda Lovelace,ada\n")
-        ada, grace = github.account("ada"), github.account("grace", role="write")
+        (home / "class.csv").write_text("Name,GitHub\nAda Lovelace,example_student\n")
+        example_student, example_colleague = (
+            github.account("example_student"),
+            github.account("example_colleague", role="write"),
+        )
         for arguments in commands(github.repository):
             if arguments[1] == "void":
-                hosted.enter("ada")
+                hosted.enter("example_student")
             if "--restore-secret" in arguments:
                 (home / "backup.secret").write_text(github.secrets_for(ENVIRONMENT)[SECRET])
             earlier = len(github.runs)
@@ -37,7 +40,10 @@ def test_each_command_works_as_written(tmp_path):
             assert not any(job.status for job in jobs), (arguments, jobs[-1].log)
         first, second = hosted.season("1"), hosted.season("2")
         assert (bool(first.finals_hash), first.allowance, first.voids) == (True, 10, {})
-        assert (set(second.roster), set(second.extensions)) == ({ada.id, grace.id}, {ada.id})
+        assert (set(second.roster), set(second.extensions)) == (
+            {example_student.id, example_colleague.id},
+            {example_student.id},
+        )
 
 
 def test_it_lists_each_requirement():
