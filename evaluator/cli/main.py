@@ -28,6 +28,7 @@ COMMANDS = {
     "Organizers": {
         "init": Command("init", "write a contest's repository, or upgrade one"),
         "host": Command("host", "set up a repository and run its seasons"),
+        "track": Command("track", "check that a task of your own is fit for a season"),
         "rehearse": Command("rehearse", "play a whole season offline"),
         "export": Command("export", "write the standings as a spreadsheet"),
     },

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 WORKFLOWS = ".github/workflows"
+TRACK_REQUIREMENTS = "track-requirements.txt"
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ def workflow_files(installation: Installation) -> dict[str, bytes]:
         keep_trailing_newline=True,
         undefined=StrictUndefined,
     )
+    templates.globals["track_requirements"] = TRACK_REQUIREMENTS
     quoted = {"source": json.dumps(installation.source), "commit": json.dumps(installation.commit)}
     return {
         f"{WORKFLOWS}/{name.removesuffix('.jinja')}": (
