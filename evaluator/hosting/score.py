@@ -21,7 +21,7 @@ from evaluator.hosting.reporting import check_board, report_refused, report_scor
 from evaluator.hosting.ticket import Ticket
 from evaluator.publish.verdict import Sighting
 
-REQUESTS_PER_TICKET = 8
+REQUESTS_PER_TICKET = 7
 
 
 def score(desk: Desk, tickets: Sequence[Ticket], secret: bytes) -> None:
