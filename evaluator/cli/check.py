@@ -1,5 +1,6 @@
 """`platonik check`: the screen's verdict on an entry, without a pull request."""
 
+import shlex
 from argparse import Namespace
 
 from evaluator.cli.command import NO, YES, execute, new_parser, show
@@ -37,8 +38,10 @@ def _check(options: Namespace) -> int:
     lines = [
         f"{name}: a valid entry for {challenge.id} ({challenge.family}, band {challenge.band}).",
         f"On the public training cases, which do not count, it passes {tally.cases_passed} of "
-        f"{tally.cases_total}, at a ratio to par of {ratio(tally.ratio)}.",
+        f"{tally.cases_total}.",
         *case_lines(training, "train"),
+        f"With a failed case counted at par, the ratio to par is {ratio(tally.ratio)}.",
+        f"To watch a case and see where its work goes: {_replay_command(options)}",
     ]
     if left is not None:
         lines.append(f"{season} would take it. You have {counted(left, 'attempt')} left.")
@@ -54,6 +57,11 @@ def _check(options: Namespace) -> int:
     }
     show(options, document, "\n".join(lines))
     return YES
+
+
+def _replay_command(options: Namespace) -> str:
+    challenge = f" --challenge {options.challenge}" if options.challenge else ""
+    return f"platonik replay {inert(shlex.quote(options.file))}{challenge} --case 1"
 
 
 def _admit(candidate: Candidate, repository: str) -> tuple[str, int]:

@@ -41,8 +41,27 @@ def add_challenge_option(parser: ArgumentParser) -> None:
 
 def load_entry(name: str, challenge: int | None = None) -> EntryFile:
     """A submission, or a track's bare file. Any fault in the contents is a Refusal."""
-    data = _read(name)
-    if track := _bare_track(Path(name).suffix.lower()):
+    return _entry_in(name, _read(name), challenge)
+
+
+def runnable_entry(name: str, challenge: int | None, data: bytes | None = None) -> Candidate:
+    """For commands to which a refusal is an error. `data` is the file, if it has been read."""
+    try:
+        return _entry_in(name, _read(name) if data is None else data, challenge).candidate
+    except Refusal as refusal:
+        raise EvaluatorError(refusal.code, f"{name}: {refusal.message}", refusal.faults) from None
+
+
+def bare_track(name: str) -> AnyTrack | None:
+    """The track whose bare files are named like this one."""
+    suffix = Path(name).suffix.lower()
+    if suffix in ("", ".json"):
+        return None
+    return next((track for track in _tracks() if track.bare_suffix == suffix), None)
+
+
+def _entry_in(name: str, data: bytes, challenge: int | None) -> EntryFile:
+    if track := bare_track(name):
         if challenge is None:
             raise EvaluatorError("usage", f"{name} names no challenge. Give one with --challenge.")
         data = canonical(new_submission(track, track.challenge(challenge), track.wrap(data)))
@@ -91,12 +110,6 @@ def _read(name: str) -> bytes:
             return data
     limits = ", ".join(f"{track.entry_limit:,} bytes for {track.name}" for track in _tracks())
     raise Refusal("too_large", f"The file is larger than the limit: {limits}.")
-
-
-def _bare_track(suffix: str) -> AnyTrack | None:
-    if suffix in ("", ".json"):
-        return None
-    return next((track for track in _tracks() if track.bare_suffix == suffix), None)
 
 
 def _tracks() -> list[AnyTrack]:

@@ -2,11 +2,13 @@
 
 import secrets
 import shlex
+import sys
 from argparse import ArgumentTypeError, Namespace
 from pathlib import Path
+from time import monotonic
 
 from evaluator.cli.command import YES, execute, new_parser, positive, progress_bar, show
-from evaluator.cli.entries import add_challenge_option, load_entry
+from evaluator.cli.entries import add_challenge_option, runnable_entry
 from evaluator.contest.admission import Candidate
 from evaluator.contest.challenge import CASES
 from evaluator.contest.intervals import Estimate
@@ -20,9 +22,13 @@ from evaluator.contest.practice import (
     failure_receipts,
     practise,
 )
-from evaluator.contest.refusals import Refusal
+from evaluator.contest.submission import new_submission
 from evaluator.errors import EvaluatorError, inert
+from evaluator.parallel import Progress
 from evaluator.publish.markdown import counted
+from evaluator.track import Track
+
+HEARTBEAT_SECONDS = 5
 
 
 def main(argv: list[str]) -> int:
@@ -30,9 +36,18 @@ def main(argv: list[str]) -> int:
     parser = new_parser("practice", about, _practice)
     parser.add_argument("file", metavar="FILE", help="an entry, or - for standard input")
     add_challenge_option(parser)
-    parser.add_argument("--worlds", type=positive, metavar="N", help="default: the track's choice")
+    parser.add_argument(
+        "--worlds",
+        type=positive,
+        metavar="N",
+        help=f"default: {Track.practice_size}, or fewer in a track whose runs are slow",
+    )
     parser.add_argument("--seed", type=_seed, metavar="S", help="default: a new one, printed")
-    parser.add_argument("--against", metavar="FILE", help="compare with this, on the same worlds")
+    parser.add_argument(
+        "--against",
+        metavar="FILE",
+        help="compare with this entry, or with `witness`, on the same worlds",
+    )
     parser.add_argument(
         "--save-failures",
         type=Path,
@@ -50,10 +65,8 @@ def _seed(text: str) -> int:
 
 
 def _practice(options: Namespace) -> int:
-    entry = _candidate(options.file, options.challenge)
-    rival = None if options.against is None else _candidate(options.against, entry.challenge.index)
-    if rival and rival.track is not entry.track:
-        raise EvaluatorError("usage", f"{options.against} is for another track.")
+    entry = runnable_entry(options.file, options.challenge)
+    rival = None if options.against is None else _rival(options.against, entry)
     worlds = options.worlds or entry.track.practice_size
     if worlds > WORLDS_LIMIT:
         raise EvaluatorError("input_limit", f"Practice takes at most {WORLDS_LIMIT:,} worlds.")
@@ -61,18 +74,36 @@ def _practice(options: Namespace) -> int:
     if options.save_failures:
         options.save_failures.mkdir(parents=True, exist_ok=True)
     seed = secrets.randbelow(10**9) if options.seed is None else options.seed
-    with progress_bar("Practising") as progress:
+    with progress_bar("Practising") as bar:
+        progress = bar if sys.stderr.isatty() else _heartbeat(worlds)
         report = practise(entry, seed, worlds, rival, options.workers, progress)
     saved = _save(entry, report, options.save_failures) if options.save_failures else []
     show(options, {**vars(report), "saved": saved}, _text(options, entry, report, saved))
     return YES
 
 
-def _candidate(name: str, challenge: int | None) -> Candidate:
-    try:
-        return load_entry(name, challenge).candidate
-    except Refusal as refusal:
-        raise EvaluatorError(refusal.code, f"{name}: {refusal.message}", refusal.faults) from None
+def _rival(name: str, entry: Candidate) -> Candidate:
+    track, challenge = entry.track, entry.challenge
+    if name == "witness" and not Path(name).is_file():
+        witness = new_submission(track, challenge, track.witness(challenge))
+        return Candidate(track, challenge, witness)
+    rival = runnable_entry(name, challenge.index)
+    if rival.track is not track:
+        raise EvaluatorError("usage", f"{name} is for another track.")
+    return rival
+
+
+def _heartbeat(worlds: int) -> Progress:
+    """Where no bar can be drawn, a line now and then shows that a long run is alive."""
+    last = monotonic()
+
+    def advance(done: int, total: int) -> None:
+        nonlocal last
+        if done < total and monotonic() - last >= HEARTBEAT_SECONDS:
+            last = monotonic()
+            print(f"Practising: {100 * done // total}% of {worlds:,} worlds", file=sys.stderr)
+
+    return advance
 
 
 def _save(entry: Candidate, report: Report, directory: Path) -> list[str]:

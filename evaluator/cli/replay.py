@@ -1,22 +1,31 @@
-"""`platonik replay`: a receipt or a result, as text or as a page that plays it."""
+"""`platonik replay`: an entry, a receipt or a result, as text or as a page that plays it."""
 
 from argparse import Namespace
 from pathlib import Path
 
 from evaluator.cli.command import YES, execute, new_parser, positive, show
+from evaluator.cli.entries import add_challenge_option, bare_track, runnable_entry
 from evaluator.cli.files import RESULT_LIMIT, read_file
+from evaluator.documents import load
 from evaluator.errors import EvaluatorError, inert
-from evaluator.publish.site.recording import Recording, read_recording
+from evaluator.publish.site.recording import Recording, is_entry, record_training, recording_of
 
 
 def main(argv: list[str]) -> int:
-    parser = new_parser("replay", "Show what happened in a run. It is not verified.", _replay)
-    parser.add_argument("file", metavar="FILE", help="a receipt or a result; - for standard input")
+    about = (
+        "Show what happens in a run. An entry is run on its training cases; "
+        "a receipt or a result is shown as it is, and is not verified."
+    )
+    parser = new_parser("replay", about, _replay)
+    parser.add_argument(
+        "file", metavar="FILE", help="an entry, a receipt or a result; - for standard input"
+    )
+    add_challenge_option(parser)
     parser.add_argument(
         "--case",
         metavar="N",
         type=positive,
-        help="which of a result's cases (default: the first that failed, else 1)",
+        help="which case (default: the first that failed, else 1)",
     )
     parser.add_argument(
         "--out", metavar="PAGE.html", type=Path, help="write a self-contained page that plays it"
@@ -25,7 +34,7 @@ def main(argv: list[str]) -> int:
 
 
 def _replay(options: Namespace) -> int:
-    recording = read_recording(read_file(options.file, RESULT_LIMIT))
+    recording = _recording(options.file, options.challenge)
     case = options.case or recording.first_failure()
     account = recording.narrate(case)  # with --out too, as it finds a receipt that makes no sense
     report = {"track": recording.track.name, "case": case, "cases": recording.rows}
@@ -35,6 +44,15 @@ def _replay(options: Namespace) -> int:
     else:
         show(options, {**report, "text": account}, _overview(recording, case) + account)
     return YES
+
+
+def _recording(name: str, challenge: int | None) -> Recording:
+    data = read_file(name, RESULT_LIMIT)
+    if bare_track(name) or is_entry(document := load(data)):
+        return record_training(runnable_entry(name, challenge, data))
+    if challenge is not None:
+        raise EvaluatorError("usage", f"--challenge is for an entry, which {name} is not.")
+    return recording_of(document)
 
 
 def _overview(recording: Recording, case: int) -> str:

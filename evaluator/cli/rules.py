@@ -1,7 +1,7 @@
 """`platonik rules`: a track's challenges, the rules of one, or its witness as an entry."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
 from itertools import groupby
 
 from evaluator.cli.command import YES, execute, new_parser, show
@@ -16,7 +16,10 @@ def main(argv: list[str]) -> int:
     about = "Print all that is needed to write an entry. With no challenge, list them."
     parser = new_parser("rules", about, _rules)
     parser.add_argument(
-        "challenge", nargs="?", type=challenge_index, metavar="CHALLENGE", help="such as 1"
+        "challenge",
+        nargs="?",
+        metavar="CHALLENGE",
+        help="such as 1, or a family's name for its first",
     )
     parser.add_argument("--track", default=DEFAULT_TRACK, help="default: %(default)s")
     parser.add_argument(
@@ -33,7 +36,7 @@ def _rules(options: Namespace) -> int:
         listed = [_facts(challenge) for challenge in track.challenges]
         show(options, {"track": track.name, "challenges": listed}, _listing(track))
         return YES
-    challenge = track.challenge(options.challenge)
+    challenge = _named(track, options.challenge)
     witness = new_submission(track, challenge, track.witness(challenge))
     if options.witness:
         sys.stdout.buffer.write(pretty(witness))
@@ -48,6 +51,18 @@ def _rules(options: Namespace) -> int:
         document = {"track": track.name, **_facts(challenge), "rules": rules, "witness": witness}
         show(options, document, rules)
     return YES
+
+
+def _named(track: AnyTrack, name: str) -> Challenge:
+    for challenge in track.challenges:
+        if challenge.family.lower() == name.lower():
+            return challenge
+    try:
+        return track.challenge(challenge_index(name))
+    except ArgumentTypeError as error:
+        families = ", ".join(dict.fromkeys(it.family for it in track.challenges))
+        message = f"{error}, nor a family of the {track.name} track: {families}."
+        raise EvaluatorError("usage", message) from None
 
 
 def _facts(challenge: Challenge) -> dict[str, object]:

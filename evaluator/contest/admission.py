@@ -146,7 +146,8 @@ def _track_of(document: object) -> AnyTrack:
     if isinstance(schema, str) and schema in schemas:
         return find_track(schemas[schema])
     nearest = nearest_name(schema or DEFAULT_TRACK + SCHEMA_SUFFIX, schemas)
-    fault = Fault("schema", "names no track", quote(schema), nearest)
+    problem = f"names no track, and should be one of {', '.join(schemas)}"
+    fault = Fault("schema", problem, quote(schema), nearest)
     raise Refusal("unknown_schema", "The file does not say which track it is for.", [fault])
 
 

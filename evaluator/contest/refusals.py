@@ -20,7 +20,7 @@ FIXES = {
     "not_regular_file": "Add a plain file: no symbolic link, submodule or executable bit.",
     "too_large": "Make the file smaller, for example by removing indentation or notes.",
     "invalid_json": "Mend the JSON at the place named, and save it as UTF-8.",
-    "invalid_submission": "Mend the fields named. `platonik check FILE` shows the same faults.",
+    "invalid_submission": "Mend the fields named. `platonik rules CHALLENGE` shows a whole entry.",
     "unknown_schema": "Copy the `schema` value from the example in `platonik rules`.",
     "unknown_challenge": "Name a challenge of the season, in the form `challenge-0001`.",
     "illegal_program": "Mend the places named. `platonik rules CHALLENGE` gives the limits.",

@@ -35,8 +35,8 @@ def quote(value: object) -> str:
 
 
 def nearest_name(found: object, names: Iterable[str]) -> str | None:
-    """The name most like `found`, as JSON text."""
-    matches = get_close_matches(str(found)[:80].lower(), list(names), n=1, cutoff=0)
+    """The name that `found` looks like a slip for, as JSON text. A far one would mislead."""
+    matches = get_close_matches(str(found)[:80].lower(), list(names), n=1, cutoff=0.6)
     return quote(matches[0]) if matches else None
 
 

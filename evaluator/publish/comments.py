@@ -53,7 +53,8 @@ def admitted_comment(
         f"{name(entrant)} · {season.id} · {challenge_id(challenge)} · "
         f"attempt {attempt} of {season.allowance}",
         f"On the public training cases, which do not count, it passed {tally.cases_passed} of "
-        f"{tally.cases_total}, at a ratio to par of {ratio(tally.ratio)}.",
+        f"{tally.cases_total}. With a failed case counted at par, the ratio to par is "
+        f"{ratio(tally.ratio)}.",
         _case_table(training, [f"train-{number}" for number in range(1, len(training) + 1)]),
         step,
     )

@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -111,3 +112,33 @@ sys.exit(sorted({{"github", "httpx", "requests", "numba", "wasmtime"}} & set(sys
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("track", track_names())
+def test_a_familys_name_stands_for_its_first_challenge(cli, track):
+    challenges = find_track(track).challenges
+    family = challenges[-1].family
+    first = next(it for it in challenges if it.family == family)
+    assert cli("rules", family.upper(), "--track", track, "--json").json["challenge"] == first.id
+    assert family in cli("rules", "nothing", "--track", track).err
+
+
+def test_a_losing_entrys_ratio_is_explained_and_its_replay_offered(cli, entry):
+    text = cli("check", entry(1, "idle"), "--challenge", 2).out
+    assert "With a failed case counted at par, the ratio to par is 1.000000." in text
+    offered = shlex.split(text.partition(": platonik ")[2])
+    assert cli(*offered).out == cli("replay", entry(2, "idle")).out != ""
+
+
+@pytest.mark.parametrize(
+    ("way", "nearest"),
+    [("rihgt", '"right"'), ("LEFT", '"left"'), ("backward", '"back"')]
+    + [(way, None) for way in ("north", "east", "south", "west", "up")],
+)
+def test_only_a_near_name_is_suggested_and_advice_leads_elsewhere(cli, way, nearest):
+    Path("entry.json").write_bytes(WITNESS.replace(b'"forward"', f'"{way}"'.encode(), 1))
+    refusal = cli("check", "entry.json", "--json").json
+    [fault] = refusal["faults"]
+    assert fault["nearest"] == nearest
+    assert all(it in fault["problem"] for it in ("forward", "left", "right", "back"))
+    assert "platonik check" not in refusal["fix"]

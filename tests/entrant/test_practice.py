@@ -101,3 +101,22 @@ def test_a_bare_module_is_practised(cli):
     Path("engine.wasm").write_bytes(witness.module())
     done = cli("practice", "engine.wasm", "--challenge", 1, "--worlds", 2, "--workers", 1, "--json")
     assert (done.json["track"], done.json["entry"]["passed"]) == ("lattice", 2)
+
+
+def test_the_witness_is_a_rival_by_name_unless_a_file_has_that_name(cli, entry):
+    command = ["practice", entry(9, "compact"), "--seed", 1, "--worlds", 12, "--workers", 1]
+    by_name = [*command, "--json", "--against", "witness"]
+    assert cli(*by_name).json == cli(*command, "--json", "--against", entry(9)).json
+    Path("witness").write_bytes(entry_file(9, "idle"))
+    assert cli(*by_name).json["against"]["passed"] == 0
+
+
+def test_a_long_run_shows_life_without_a_terminal(cli, entry, monkeypatch):
+    command = ["practice", entry(), "--seed", 1, "--worlds", 4, "--workers", 1, "--json"]
+    monkeypatch.setattr("evaluator.cli.practice.monotonic", lambda: 0)
+    quick = cli(*command)
+    monkeypatch.setattr("evaluator.cli.practice.monotonic", iter(range(0, 99, 3)).__next__)
+    slow = cli(*command)
+    assert (quick.err, slow.err) == ("", "Practising: 50% of 4 worlds\n")
+    assert slow.out == quick.out
+    assert "default: 200" in cli("practice", "--help").out

@@ -3,7 +3,6 @@
 import json
 import pickle
 import re
-from xml.etree import ElementTree
 
 import pytest
 
@@ -93,7 +92,7 @@ def test_drawn_worlds_are_valid_and_giving_up_early_loses_no_win(challenge):
         (
             1,
             entry(rule({"kind": "route", "valve": 30, "bit": TRUE})),
-            ("programs.1.rules[0].action.kind", '"route"', '"drop"'),
+            ("programs.1.rules[0].action.kind", '"route"', None),
         ),
         (
             33,
@@ -156,18 +155,3 @@ def test_the_example_in_the_rules_is_the_witness(challenge):
     example = re.search(r"```json\n(.*?)```", TRACK.rules(challenge), re.S)[1]
     submission = parse(submission_type(TRACK), example.encode())
     assert (submission.challenge, submission.programs) == (challenge.id, TRACK.witness(challenge))
-
-
-def test_a_replay_folds_repeats_and_tells_the_moment_of_failure():
-    challenge = TRACK.challenge(1)
-    run = TRACK.run(first_case(challenge), TRACK.control(challenge), receipt=True)
-    text = TRACK.narrate(json.loads(run.receipt.seal(TRACK.name).document))
-    assert "      1  cell 1 rule 0: wait\n" in text
-    assert f"2-{run.failure.tick - 1}  the same as tick 1" in text
-    assert f"At tick {run.failure.tick}, beacon 20 ran out." in text
-
-
-@pytest.mark.parametrize(("index", "labels"), [(30, "SB1"), (60, "SDV01123")])
-def test_a_picture_labels_every_station_and_cell(index, labels):
-    image = ElementTree.fromstring(TRACK.picture(first_case(TRACK.challenge(index))))
-    assert "".join(it.text for it in image.iterfind(".//{*}text")) == labels

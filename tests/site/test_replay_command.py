@@ -53,7 +53,7 @@ def test_the_first_failure_is_shown_unless_a_case_is_named(run, result):
         (b"", "is empty"),
         (b"[" * 100_000, "nested more than"),
         ([1], "names no receipt or result"),
-        ({"schema": "platonik-challenge-submission-v1"}, "--save-failures"),
+        ({"schema": "platonik-challenge-submission-v1"}, "programs: is missing"),
         ({"schema": "other-receipt-v1"}, 'No track named "other"'),
         ({"schema": "platonik-receipt-v1"}, "experiment: is missing"),
         ({"schema": "\x1b[2J##[error]-receipt-v1"}, "names no receipt"),

@@ -1,16 +1,20 @@
-"""Reads a file that can be replayed: a receipt, a ChallengeResult or a SeasonResult."""
+"""What can be replayed: a receipt, a ChallengeResult, a SeasonResult or an entry's training."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from evaluator.contest.admission import Candidate
+from evaluator.contest.challenge import training_cases
 from evaluator.contest.scoring import (
     SEASON_RESULT_SCHEMA,
     CaseResult,
     ChallengeResult,
     SeasonResult,
+    score,
 )
+from evaluator.contest.submission import SCHEMA_SUFFIX
 from evaluator.documents import canonical, convert, load, quote
 from evaluator.errors import EvaluatorError, Fault, inert
 from evaluator.track import AnyTrack, find_track
@@ -46,7 +50,24 @@ class Recording:
 
 
 def read_recording(data: bytes) -> Recording:
-    document = load(data)
+    return recording_of(load(data))
+
+
+def is_entry(document: object) -> bool:
+    return _schema(document).endswith(SCHEMA_SUFFIX)
+
+
+def record_training(entry: Candidate) -> Recording:
+    """An entry's runs on its challenge's training cases."""
+    track, challenge = entry.track, entry.challenge
+    scored = score(track, challenge, entry.submission, training_cases(track, challenge))
+    result = load(scored.challenge_result())
+    for number, row in enumerate(result["cases"], 1):
+        row["id"] = f"train-{number}"
+    return recording_of(result)
+
+
+def recording_of(document: object) -> Recording:
     schema = _schema(document)
     if schema.endswith("-receipt-v1"):
         track = _track_of(document, "schema")
@@ -59,8 +80,7 @@ def read_recording(data: bytes) -> Recording:
     elif schema.endswith("-challenge-result-v1"):
         whole = result = convert(ChallengeResult[Receipt], document)
     else:
-        hint = "; `platonik practice FILE --save-failures DIR` makes receipts of an entry"
-        problem = "names no receipt or result" + (hint if "submission" in schema else "")
+        problem = "names no receipt or result, and no entry"
         raise _refusal("schema", problem, quote(schema) if schema else None)
     if not result.schema_.endswith("-challenge-result-v1"):
         raise _refusal("result.schema", "names no result", quote(result.schema_))

@@ -8,6 +8,7 @@ from evaluator.tracks.habitat.program import Program, Programs, Route, Send
 
 RULE_LIMIT = 32
 CONDITION_LIMIT = 8
+_VALVELESS_ACTIONS = "wait, move, turn, pickup, drop, write_memory, take_message, send"
 
 
 def entry_faults(programs: Programs, cell: int, valves: Collection[int]) -> Iterator[Fault]:
@@ -35,11 +36,12 @@ def program_faults(place: str, program: Program, valves: Collection[int]) -> Ite
         if isinstance(action, Send | Route):
             yield from index_faults(f"{here}.action.bit", action.bit)
         if isinstance(action, Route) and not valves:
-            problem = "cannot be route, as there is no valve here"
-            yield Fault(f"{here}.action.kind", problem, quote("route"), quote("drop"))
+            problem = f"should be one of {_VALVELESS_ACTIONS}, as there is no valve here"
+            yield Fault(f"{here}.action.kind", problem, quote("route"))
         elif isinstance(action, Route) and action.valve not in valves:
             nearest = min((abs(valve - action.valve), valve) for valve in valves)[1]
-            yield Fault(f"{here}.action.valve", "is no valve", str(action.valve), str(nearest))
+            problem = f"should be a valve's id ({', '.join(map(str, valves))})"
+            yield Fault(f"{here}.action.valve", problem, str(action.valve), str(nearest))
         if rule.remember:
             yield from index_faults(f"{here}.remember", rule.remember)
 

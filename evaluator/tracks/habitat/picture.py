@@ -1,57 +1,77 @@
-"""A world as an SVG image. It brings its own background, and shapes carry all of its meaning."""
+"""A world as an SVG image, in the shapes of `viewer.js` and the colours of the light theme."""
 
 from collections.abc import Iterator
 
 from evaluator.tracks.habitat.world import BlockEdge, Point, World, coordinates, grid
 
-_SQUARE = 32
-_INK, _PAPER = "#1f2933", "#f7f5ef"
-_FLOOR = '<rect x="-16" y="-16" width="32" height="32" fill="none" stroke="#d5d2c8"/>'
-_WALL = '<rect x="-16" y="-16" width="32" height="32" fill="#55606b" stroke="#55606b"/>'
-_SOURCE = '<circle r="12" fill="#ffd978"/>'
-_DEPOT = '<rect x="-11" y="-11" width="22" height="22" rx="3" fill="#d9c7f2"/>'
-_BEACON = '<path d="M0-14 14 0 0 14-14 0Z" fill="#9fe0c0"/>'
-_VALVE = '<path d="M-7-12H7L14 0 7 12H-7L-14 0Z" fill="#ffc2ad"/>'
-_CELL = '<circle r="9" fill="#b5d8ff"/>'
+_TILE = 40
+_INK, _SOFT, _LINE, _CARD, _SUNK = "#16202e", "#566072", "#dcd5c3", "#fffefa", "#eee9dc"
+_ACCENT, _COOL, _GOOD, _BAD = "#9f4f00", "#1c64b4", "#17734a", "#b8261d"
+
+_SQUARE = '<rect x="-20" y="-20" width="40" height="40"'
+_FLOOR = f'{_SQUARE} fill="none" stroke="{_LINE}" stroke-width=".6"/>'
+_WALL = f'{_SQUARE} fill="{_SOFT}" fill-opacity=".45"/>'
+_STATION = f'fill="{_SUNK}" stroke="{_SOFT}" stroke-width="2"'
+_SOURCE = f'<path d="M-9-16H9L18 0 9 16H-9L-18 0z" {_STATION}/>'
+_DEPOT = f'<path d="M-16-15V16H16V-15" {_STATION}/>'
+_VALVE = f'<path d="M-13-10V10L13-10V10z" fill="{_SOFT}" stroke="{_SOFT}" stroke-width="2"/>'
+_BEACON = f'<circle r="15" fill="{_CARD}" stroke="{_GOOD}" stroke-width="5"/>'
+_SPARKS = (
+    f'<circle cy="-4" r="4" fill="{_CARD}" stroke="{_COOL}" stroke-width="2.5"/>',
+    f'<path d="M0-10l6 6-6 6-6-6z" fill="{_ACCENT}"/>',
+)
+_FIXED_CELL, _MOBILE_CELL = "M0-14L10-7V10H-10V-7z", "M0-15L12 11 0 6-12 11z"
 
 
 def picture(world: World) -> str:
-    width, height = world.width * _SQUARE, world.height * _SQUARE
+    width, height = world.width * _TILE, world.height * _TILE
     title = (
-        f"A {world.width} by {world.height} world. Grey squares are walls, S is a source, "
-        "D a depot, V a valve, a diamond a beacon, a numbered circle a cell, "
-        "and a dashed line an edge that closes."
+        f"A {world.width} by {world.height} world. Grey squares are walls, a hexagon is a source, "
+        "an open box a depot, a bow tie a valve, a green ring a beacon, a dark pointer a cell, "
+        "a blue line a link, and a red bar an edge that closes."
     )
+    frame = f'<rect width="{width}" height="{height}" fill="{_CARD}" stroke="{_LINE}"/>'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-1 -1 {width + 2} {height + 2}" '
-        f'width="{width + 2}" height="{height + 2}" role="img" stroke="{_INK}" '
-        'font-family="sans-serif" font-size="12" font-weight="bold" text-anchor="middle">'
-        f'<title>{title}</title><rect width="{width}" height="{height}" fill="{_PAPER}"/>'
-        f'{"".join(_parts(world))}<rect width="{width}" height="{height}" fill="none"/></svg>'
+        f'width="{width + 2}" height="{height + 2}" role="img" stroke-linejoin="round" '
+        'font-family="monospace" font-size="8" font-weight="bold" text-anchor="middle">'
+        f"<title>{title}</title>{frame}{''.join(_parts(world))}</svg>"
     )
 
 
 def _parts(world: World) -> Iterator[str]:
     yield from (_placed(at, _FLOOR) for at in grid(world.width, world.height))
     yield from (_placed(at, _WALL) for at in world.walls)
-    yield from (_placed(it.position, _SOURCE, "S") for it in world.sources)
-    yield from (_placed(it.position, _DEPOT, "D") for it in world.depots)
-    yield from (_placed(it.position, _VALVE, "V") for it in world.valves)
+    yield from _links(world)
+    yield from (_placed(it.position, _SOURCE) for it in world.sources)
+    yield from (_placed(it.position, _DEPOT) for it in world.depots)
+    yield from (_placed(it.position, _VALVE) for it in world.valves)
     for beacon in world.beacons:
-        label = f"{beacon.accepts:d}" if world.valves else "B"
-        yield _placed(beacon.position, _BEACON, label)
-    sources = {it.position for it in world.sources}
+        label = f'<text y="10" fill="{_INK}">{beacon.id}</text>'
+        yield _placed(beacon.position, _BEACON + _SPARKS[beacon.accepts] + label)
     for cell in world.cells:
-        aside = " translate(9 -9) scale(.75)" if cell.position in sources else ""
-        yield _placed(cell.position, _CELL, str(cell.id), aside)
+        outline = _MOBILE_CELL if cell.mobile else _FIXED_CELL
+        body = f'<path d="{outline}" transform="rotate({90 * cell.heading})" fill="{_INK}"/>'
+        yield _placed(cell.position, f'{body}<text y="3.5" fill="{_CARD}">{cell.id}</text>')
     for event in world.events:
         if isinstance(event, BlockEdge) and event.blocked:
-            side = "M-16 16H16" if event.edge[1] - event.edge[0] == 1 else "M16-16V16"
-            line = f'<path d="{side}" stroke="#b3261e" stroke-width="4" stroke-dasharray="5 4"/>'
-            yield _placed(event.edge[0], line)
+            side = "M-18 20h36" if event.edge[1] - event.edge[0] == 1 else "M20-18v36"
+            bar = f'<path d="{side}" stroke="{_BAD}" stroke-width="5" stroke-linecap="round"/>'
+            yield _placed(event.edge[0], bar)
 
 
-def _placed(at: Point, shape: str, label: str = "", shift: str = "") -> str:
-    x, y = (number * _SQUARE + _SQUARE // 2 for number in coordinates(at))
-    text = label and f'<text y="4" fill="{_INK}" stroke="none">{label}</text>'
-    return f'<g transform="translate({x} {y}){shift}">{shape}{text}</g>'
+def _links(world: World) -> Iterator[str]:
+    cells = {it.id: it.position for it in world.cells}
+    depots = {it.id: it.position for it in world.depots}
+    for link in world.links:
+        start = (depots if link.from_port is None else cells)[link.sender]
+        line = f"M{_centre(start)}L{_centre(cells[link.to_cell])}"
+        yield f'<path d="{line}" stroke="{_COOL}" stroke-width="3"/>'
+
+
+def _placed(at: Point, shapes: str) -> str:
+    return f'<g transform="translate({_centre(at)})">{shapes}</g>'
+
+
+def _centre(at: Point) -> str:
+    return " ".join(str(number * _TILE + _TILE // 2) for number in coordinates(at))

@@ -5,21 +5,26 @@ from pathlib import Path
 from string import Template
 
 from evaluator.track import Challenge
+from evaluator.tracks.habitat.bands import band_facts
 from evaluator.tracks.habitat.families import FAMILIES
 
 _TEXT = Path(__file__).with_name("text")
 
 
 def rules_text(challenge: Challenge) -> str:
-    return Template((_TEXT / "rules.md").read_text("utf-8")).substitute(
+    return _text("rules").substitute(
         id=challenge.id,
         family=challenge.family,
         band=challenge.band,
         summary=challenge.summary,
         cell=FAMILIES[challenge.family].editable_cell,
-        world=(_TEXT / f"{challenge.family}.md").read_text("utf-8"),
+        world=_text(challenge.family).substitute(band_facts(challenge)),
         example=_example(challenge),
     )
+
+
+def _text(name: str) -> Template:
+    return Template((_TEXT / f"{name}.md").read_text("utf-8"))
 
 
 def _example(challenge: Challenge) -> str:

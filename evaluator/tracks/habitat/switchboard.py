@@ -24,6 +24,7 @@ from evaluator.tracks.habitat.world import (
 KEEPER_CELL = 2
 VALVE = 30
 _PORTER_CELL, _RELAY_CELL = 1, 3
+ROLES = {_PORTER_CELL: "porter", KEEPER_CELL: "keeper", _RELAY_CELL: "relay"}
 _DEPOT = 11
 _REPORT, _SPARE_REPORT, _FORWARD = 40, 41, 44
 _BLANK = (0, 0, 0, 0)
