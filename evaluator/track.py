@@ -196,6 +196,12 @@ def track_names() -> list[str]:
     return sorted(entry_points(group=ENTRY_POINT_GROUP).names)
 
 
+def added_track_names() -> list[str]:
+    """The installed tracks that do not ship with the evaluator."""
+    installed = entry_points(group=ENTRY_POINT_GROUP)
+    return sorted(it.name for it in installed if not it.module.startswith("evaluator."))
+
+
 @cache
 def find_track(name: str) -> AnyTrack:
     for entry_point in entry_points(group=ENTRY_POINT_GROUP, name=name):

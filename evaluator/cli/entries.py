@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from evaluator.cli.files import RESULT_LIMIT, read_file
-from evaluator.contest.admission import Candidate, read_entry
+from evaluator.cli.files import RESULT_LIMIT, read_start
+from evaluator.contest.admission import Candidate, check_size, read_entry
 from evaluator.contest.records import CaseScore
 from evaluator.contest.refusals import Refusal
 from evaluator.contest.submission import new_submission
@@ -99,17 +99,11 @@ def case_lines(cases: Sequence[CaseScore], label: str) -> list[str]:
 
 def _read(name: str) -> bytes:
     """Refuses, before it is parsed, a file that no track would take."""
-    try:
-        data = read_file(name, RESULT_LIMIT)
-    except EvaluatorError as error:
-        if error.code != "input_limit":
-            raise
-    else:
-        # The usual limit comes first, as it spares loading the other tracks.
-        if len(data) <= Track.entry_limit or any(len(data) <= it.entry_limit for it in _tracks()):
-            return data
-    limits = ", ".join(f"{track.entry_limit:,} bytes for {track.name}" for track in _tracks())
-    raise Refusal("too_large", f"The file is larger than the limit: {limits}.")
+    data = read_start(name, RESULT_LIMIT)
+    # The usual limit comes first, as it spares loading the other tracks.
+    if len(data) > Track.entry_limit:
+        check_size(len(data), _tracks())
+    return data
 
 
 def _tracks() -> list[AnyTrack]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from evaluator.cli.command import YES, handled_by, show
 from evaluator.cli.files import read_file
 from evaluator.errors import EvaluatorError
-from evaluator.track import DEFAULT_TRACK, find_track
+from evaluator.track import DEFAULT_TRACK, AnyTrack, added_track_names, find_track
 
 if TYPE_CHECKING:
     from evaluator.contest.records import Account, Amended, Ruling, Terms
@@ -49,7 +49,9 @@ def add_commands(commands: Any) -> None:
         return parser
 
     opening = add("open", "open a season")
-    opening.add_argument("--track", default=DEFAULT_TRACK, help="default: %(default)s")
+    opening.add_argument(
+        "--track", help=f"default: {DEFAULT_TRACK}, if no track of your own is installed"
+    )
     opening.add_argument(
         "--challenges", metavar="LIST", help="such as 1-4,33; default: one for each family and band"
     )
@@ -95,7 +97,7 @@ def take(step: Namespace, organizer: "Organizer") -> None:
         message = "--roster works only from a terminal. Here, list the logins with --enrol."
         raise EvaluatorError("usage", message)
     if step.command == "open":
-        organizer.open(find_track(step.track).name, _terms(step, desk.github.api), step.example)
+        organizer.open(_track(step).name, _terms(step, desk.github.api), step.example)
         return
     season = choose_season(desk.archive.contest, step.season).id
     match step.command:
@@ -163,6 +165,14 @@ def _arguments(step: Namespace) -> str:
     return shlex.join(words)
 
 
+def _track(step: Namespace) -> AnyTrack:
+    """An opened season cannot be taken back, so its track is never a guess."""
+    if step.track is None and (own := added_track_names()):
+        choices = " or ".join([*own, DEFAULT_TRACK])
+        raise EvaluatorError("usage", f"Say which track is meant: --track {choices}.")
+    return find_track(step.track or DEFAULT_TRACK)
+
+
 def _terms(step: Namespace, api: "Api") -> "Terms":
     from evaluator.contest.admission import utc
     from evaluator.contest.manifest import ALLOWANCE_LIMIT, FINALS_LIMIT, parse_window
@@ -172,7 +182,7 @@ def _terms(step: Namespace, api: "Api") -> "Terms":
     if deadline and deadline <= datetime.now(UTC):
         raise EvaluatorError("not_allowed", f"The deadline, {utc(deadline)}, has passed.")
     return new_terms(
-        find_track(step.track),
+        _track(step),
         None if step.challenges is None else parse_window(step.challenges),
         _number(step.allowance, "The allowance", ALLOWANCE_LIMIT) or DEFAULT_ALLOWANCE,
         deadline,

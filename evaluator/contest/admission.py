@@ -69,9 +69,11 @@ def entry_path(login: str, changes: Sequence[Change]) -> str:
     raise Refusal("wrong_name", "The file is not named for the pull request's author.", faults)
 
 
-def check_size(size: int, limit: int) -> None:
-    if size > limit:
-        raise Refusal("too_large", f"The file is larger than the limit of {limit:,} bytes.")
+def check_size(size: int, tracks: Sequence[AnyTrack]) -> None:
+    """Refuses a file that none of these tracks would take."""
+    if all(size > track.entry_limit for track in tracks):
+        limits = ", ".join(f"{it.entry_limit:,} bytes for the {it.name} track" for it in tracks)
+        raise Refusal("too_large", f"The file is larger than the limit: {limits}.")
 
 
 def read_entry(data: bytes) -> Candidate:
@@ -81,7 +83,7 @@ def read_entry(data: bytes) -> Candidate:
     except EvaluatorError as error:
         raise Refusal("invalid_json", error.message, error.faults) from None
     track = _track_of(document)
-    check_size(len(data), track.entry_limit)
+    check_size(len(data), [track])
     return candidate_of(track, document)
 
 

@@ -131,5 +131,5 @@ def entry_blob(
     if item.mode != _REGULAR_FILE:
         fault = Fault(path, "has the wrong mode", item.mode, _REGULAR_FILE)
         raise Refusal("not_regular_file", "The entry is not a plain file.", [fault])
-    check_size(item.size, max(find_track(it.opened.track).entry_limit for it in seasons))
+    check_size(item.size, [find_track(season.opened.track) for season in seasons])
     return item.sha

@@ -16,7 +16,7 @@ from tests.support.outside import ROOT
 PINS = "evaluator/scaffold/requirements"
 REHEARSAL = """
 platonik rules 1 --track "$1" --witness > entry.json
-platonik rehearse --entry ada=entry.json --out rehearsal
+platonik rehearse --entry example=entry.json --out rehearsal
 """
 
 
