@@ -10,9 +10,11 @@ _RUNNER_COMMAND = re.compile(r"(?<=##)\[|(?<=:):")
 
 def inert(text: str, limit: int = 2000) -> str:
     """`text` as one bounded line that neither a terminal nor the Actions runner will obey."""
-    clipped = text if len(text) <= limit else text[: limit - 1] + "…"
-    line = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in clipped)
-    return _RUNNER_COMMAND.sub(lambda found: f"\\x{ord(found[0]):02x}", line)
+    escaped = (
+        c if c.isprintable() else c.encode("unicode_escape").decode() for c in text[: limit + 1]
+    )
+    line = _RUNNER_COMMAND.sub(lambda found: f"\\x{ord(found[0]):02x}", "".join(escaped))
+    return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class EvaluatorError(Exception):
     """A failure with a stable `code`, told to a person without a traceback."""
 
     SHOWN_FAULTS = 20
+    # Escaped for a comment, a character can take ten, and GitHub takes 65,536.
+    SHOWN_CHARACTERS = 5000
 
     def __init__(self, code: str, message: str, faults: Iterable[Fault] = ()) -> None:
         self.code = code
@@ -48,6 +52,8 @@ class EvaluatorError(Exception):
     def fault_lines(self) -> list[str]:
         """The first faults, a line each, and how many more there are."""
         lines = [str(fault) for fault in self.faults[: self.SHOWN_FAULTS]]
+        while sum(map(len, lines)) > self.SHOWN_CHARACTERS:
+            lines.pop()
         if len(self.faults) > len(lines):
             lines.append(f"and {len(self.faults) - len(lines):,} more")
         return lines

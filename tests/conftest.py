@@ -23,3 +23,12 @@ def hosted(tmp_path):
 
     with hosted_contest(tmp_path / "hosted") as contest:
         yield contest
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """One for all tests, since a thread can run only one Playwright at a time."""
+    from tests.support.browser import chromium
+
+    with chromium() as started:
+        yield started

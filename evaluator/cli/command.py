@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pkgutil import resolve_name
 
 from evaluator.documents import canonical, pretty
 from evaluator.errors import EvaluatorError
@@ -23,6 +24,11 @@ def handled_by(parser: ArgumentParser, handler: Handler) -> ArgumentParser:
     parser.add_argument("--json", action="store_true", help="print JSON for a program to read")
     parser.set_defaults(handler=handler)
     return parser
+
+
+def deferred(name: str) -> Handler:
+    """The handler `module:function`, imported only if it is called."""
+    return lambda options: int(resolve_name(name)(options))
 
 
 def execute(parser: ArgumentParser, arguments: Sequence[str]) -> int:

@@ -28,6 +28,7 @@ class Change(NamedTuple):
 
     path: str
     status: str
+    blob: str | None = None
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def entry_path(login: str, changes: Sequence[Change]) -> str:
             message = f"The branch adds {len(changes)} entries; a pull request carries one."
             raise Refusal("earlier_entry_on_branch", message, faults)
         raise Refusal("other_changes", "The pull request changes more than one file.", faults)
-    path, status = changes[0]
+    path, status, _ = changes[0]
     if status != "added":
         raise Refusal("not_added", "The file is not a new one.", [Fault(path, status)])
     if own_name.fullmatch(path):

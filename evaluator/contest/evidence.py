@@ -92,5 +92,5 @@ def training_scores(candidate: Candidate) -> list[CaseScore]:
 
 
 def case_score(run: Run, par: int) -> CaseScore:
-    why = inert(run.failure.detail, TEXT_LIMIT)[:TEXT_LIMIT] if run.failure else None
+    why = inert(run.failure.detail, TEXT_LIMIT) if run.failure else None
     return CaseScore(passed=run.passed, work=run.work, par=par, why=why)

@@ -136,19 +136,24 @@ class Season:
             return self.entries
         return [entry for entry in self.entries if self.void_reason(entry) is None]
 
+    def was_opened_by(self, secret: bytes) -> bool:
+        return self._derive(secret).public_key == self.opened.public_key
+
+    def _derive(self, secret: bytes) -> SeasonKeys:
+        return SeasonKeys.derive(secret, self.id, self.opened.nonce)
+
     def keys(self, secret: bytes) -> SeasonKeys:
         """The season's keys, once it is shown that they signed this ledger."""
-        keys = SeasonKeys.derive(secret, self.id, self.opened.nonce)
-        if keys.public_key != self.opened.public_key:
+        if not self.was_opened_by(secret):
             raise EvaluatorError(
                 "wrong_secret",
                 f"SEASON_SECRET is not the secret that opened {self.id}. Restore it from its "
                 "backup with `platonik host setup --restore-secret FILE`.",
             )
         # The chain carries this one signature back over every earlier line.
-        if not has_signature(self.texts[-1], keys.public_key):
+        if not has_signature(self.texts[-1], self.opened.public_key):
             raise _damaged(self.id, len(self.texts), "Its signature is wrong.")
-        return keys
+        return self._derive(secret)
 
     def track(self) -> AnyTrack:
         """The season's track, if it is installed as the terms require."""

@@ -1,6 +1,7 @@
 """A contest's files at one commit, read through the API's trees and blobs."""
 
 from collections.abc import Iterator, Sequence
+from urllib.parse import quote
 
 from evaluator.errors import EvaluatorError
 from evaluator.hosting.models import TreeItem
@@ -25,14 +26,14 @@ class ApiSnapshot:
 
     def item(self, path: str) -> TreeItem | None:
         directory, _, name = path.rpartition("/")
-        return self._listing(directory).get(name)
+        return self.listing(directory).get(name)
 
     def _below(self, directory: str) -> Iterator[str]:
-        for name, item in self._listing(directory).items():
+        for name, item in self.listing(directory).items():
             path = f"{directory}/{name}"
             yield from self._below(path) if item.mode == _DIRECTORY else [path]
 
-    def _listing(self, directory: str) -> dict[str, TreeItem]:
+    def listing(self, directory: str) -> dict[str, TreeItem]:
         if directory not in self._listings:
             tree_id = self.commit
             if directory:
@@ -46,3 +47,8 @@ class ApiSnapshot:
             items = map(TreeItem.model_validate, tree["tree"])
             self._listings[directory] = {item.path: item for item in items}
         return self._listings[directory]
+
+
+def at_branch(github: Repository, branch: str) -> ApiSnapshot:
+    tip = github.api.get(f"{github.path}/git/ref/heads/{quote(branch)}")
+    return ApiSnapshot(github, tip["object"]["sha"])

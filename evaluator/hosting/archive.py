@@ -35,12 +35,12 @@ class Archive:
     tip: Tip
 
     def __init__(self, store: GitStore) -> None:
-        self._store = store
+        self.store = store
         self.contest = Contest({})
         self._matches_tip = False
 
     def refresh(self) -> None:
-        self.tip = self._store.fetch()
+        self.tip = self.store.fetch()
         self.contest = Contest.load(self.tip, self.contest)
         self._matches_tip = True
 
@@ -70,7 +70,7 @@ class Archive:
                 **self.contest.files_of(season),
                 paths.STANDINGS_PAGE: standings_page(self.contest),
             }
-            if not self._store.push(parent, proposal.message, files):
+            if not self.store.push(parent, proposal.message, files):
                 # Rivals spread out, over a span that grows with the cost and number of tries.
                 span = (time.monotonic() - started) * 2 ** min(len(offered), 4)
                 time.sleep(random.uniform(0, min(span, 20)))

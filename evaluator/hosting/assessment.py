@@ -1,6 +1,7 @@
 """Reads a pull request as bounded data, and finds whether it can be scored. Writes nothing."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from evaluator.contest.admission import (
@@ -17,71 +18,91 @@ from evaluator.contest.records import LOGIN_PATTERN
 from evaluator.contest.refusals import Refusal
 from evaluator.contest.season import Season
 from evaluator.documents import quote
-from evaluator.errors import Fault
+from evaluator.errors import EvaluatorError, Fault
+from evaluator.hosting.api_snapshot import ApiSnapshot
 from evaluator.hosting.desk import Desk
-from evaluator.hosting.models import Comment, Pull, User
+from evaluator.hosting.models import Comment, Pull, PullEvent, User
 from evaluator.hosting.repository import Repository
 from evaluator.publish.verdict import SCREEN_MARKER, Admitted, Sighting, read_sighting
 from evaluator.track import find_track
 
-_MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
 _REGULAR_FILE = "100644"
+_TURN = 8
 
 
 @dataclass
 class Assessment:
+    pull: Pull
+    comments: list[Comment]
     sighting: Sighting
+    is_timed: bool
+    """Whether a run saw this head come. If not, its time is only the pull request's last update."""
     season: Season | None
     """The entry's season or, until its track is known, the newest open one."""
     candidate: Candidate | None = None
     """None if the screen had read this head before."""
     refusal: Refusal | None = None
-    undecided: bool = False
-    """It looks late, but no event told us when its head came. A maintainer must decide."""
+
+    @property
+    def undecided(self) -> bool:
+        """It looks late, but it may have come on time. A maintainer must decide."""
+        if self.is_timed or not (self.season and self.refusal and self.refusal.code == "late"):
+            return False
+        deadline = self.season.deadline_of(author(self.pull).id)
+        return deadline is not None and self.pull.created_at <= deadline
+
+    def apply_terms(self, contest: Contest) -> None:
+        """Can be repeated on a later tip, at the cost of no request."""
+        entry = self.sighting.admitted
+        if entry is None or (self.refusal and self.refusal.code == "declined"):
+            return
+        self.season, self.refusal = contest.season(entry.season), None
+        account, submitted = author(self.pull).id, self.sighting.submitted
+        try:
+            admit(self.season, account, entry.challenge, entry.submission_hash, submitted)
+        except Refusal as refusal:
+            self.refusal = refusal
 
 
-def assess(
-    desk: Desk, pull: Pull, comments: list[Comment], event: Pull | None = None
-) -> Assessment | None:
-    """`event` is the pull request as the event that presented it had it. None: it is no entry."""
+def assess(desk: Desk, pull: Pull, event: PullEvent | None = None) -> Assessment | None:
+    """None if it is not meant as an entry. There is no `event` in a batch."""
+    if not (changes := _entry_changes(desk, pull)):
+        return None
+    contest, comments = desk.archive.contest, desk.github.comments(pull.number)
     saved = saved_sighting(comments, pull.head.sha)
-    submitted = saved.submitted if saved else pull.updated_at
-    if event:
-        submitted = min(submitted, event.updated_at) if saved else event.updated_at
-    contest = desk.archive.contest
+    seen = (event.pull_request if event else pull).updated_at
     found = Assessment(
-        Sighting(head=pull.head.sha, submitted=submitted), next(iter(contest.open_seasons()), None)
+        pull,
+        comments,
+        Sighting(head=pull.head.sha, submitted=min(saved.submitted, seen) if saved else seen),
+        is_timed=bool(saved or (event and event.action != "reopened")),
+        season=next(iter(contest.open_seasons()), None),
     )
     try:
-        if saved and saved.admitted and not event:
-            found.sighting, admitted = saved, saved.admitted
-            season = found.season = contest.season(admitted.season)
-            if saved.run and desk.github.was_rejected(saved.run):
-                raise declined()
-        elif changes := _entry_changes(desk, pull):
-            _check_base(desk, pull)
-            blob = entry_blob(desk.github, contest, author(pull).login, pull.head.sha, changes)
-            candidate = found.candidate = read_entry(desk.github.blob(blob))
-            season = found.season = contest.open_season(candidate.track.name)
-            admitted = Admitted(
-                blob=blob,
-                season=season.id,
-                challenge=candidate.challenge.index,
-                submission_hash=candidate.submission_hash,
-            )
-            own_run = desk.job.run if event and season.opened.terms.approval == "each" else None
-            found.sighting = found.sighting.model_copy(
-                update={"admitted": admitted, "run": own_run}
-            )
-        else:
-            return None
-        admit(season, author(pull).id, admitted.challenge, admitted.submission_hash, submitted)
+        run, admitted = (saved.run, saved.admitted) if saved and not event else (None, None)
+        # Maintainers can edit our comments, so only the head itself says which file is scored.
+        if admitted is None or [change.blob for change in changes] != [admitted.blob]:
+            found.candidate, admitted = _read(desk, pull, changes)
+        found.season = contest.season(admitted.season)
+        if event and found.season.opened.terms.approval == "each":
+            run = desk.job.run
+        found.sighting = found.sighting.model_copy(update={"admitted": admitted, "run": run})
+        if run and not event and desk.github.was_rejected(run):
+            raise declined()
     except Refusal as refusal:
         found.refusal = refusal
-        if refusal.code == "late" and found.season and not (saved or event):
-            deadline = found.season.deadline_of(author(pull).id)
-            found.undecided = deadline is not None and pull.created_at <= deadline
+    found.apply_terms(contest)
     return found
+
+
+def in_turn(pulls: list[Pull]) -> list[Pull]:
+    """In the order given, except that no one account can use up the quota before the rest."""
+    opened: Counter[User | None] = Counter()
+    rounds = {}
+    for pull in pulls:
+        rounds[pull.number] = opened[pull.user] // _TURN
+        opened[pull.user] += 1
+    return sorted(pulls, key=lambda pull: rounds[pull.number])
 
 
 def saved_sighting(comments: list[Comment], head: str) -> Sighting | None:
@@ -109,14 +130,23 @@ def _entry_changes(desk: Desk, pull: Pull) -> list[Change]:
     base = desk.archive.tip.commit if on_default else pull.base.sha
     changes = desk.github.changes(base, pull.head.sha)
     inside = [is_in_entries(change.path) for change in changes]
-    is_upkeep = pull.author_association in _MAINTAINERS and not all(inside)
+    is_upkeep = pull.is_a_maintainers and not all(inside)
     return changes if any(inside) and not is_upkeep else []
 
 
-def _check_base(desk: Desk, pull: Pull) -> None:
-    if pull.base.ref != (branch := desk.job.default_branch):
+def _read(desk: Desk, pull: Pull, changes: list[Change]) -> tuple[Candidate, Admitted]:
+    github, contest, branch = desk.github, desk.archive.contest, desk.job.default_branch
+    if pull.base.ref != branch:
         fault = Fault("base", "is not the default branch", quote(pull.base.ref), quote(branch))
         raise Refusal("wrong_base", "The pull request is against another branch.", [fault])
+    blob = entry_blob(github, contest, author(pull).login, pull.head.sha, changes)
+    candidate = read_entry(github.blob(blob))
+    return candidate, Admitted(
+        blob=blob,
+        season=contest.open_season(candidate.track.name).id,
+        challenge=candidate.challenge.index,
+        submission_hash=candidate.submission_hash,
+    )
 
 
 def entry_blob(
@@ -127,7 +157,9 @@ def entry_blob(
     seasons = contest.open_seasons()
     if not seasons:
         raise Refusal("season_not_open", "No season is open.")
-    item = github.item_at(head, path)
+    # By its trees, since the contents API would follow a symbolic link.
+    if (item := ApiSnapshot(github, head).item(path)) is None:
+        raise EvaluatorError("github_failed", f"GitHub does not list {path} in {head}.")
     if item.mode != _REGULAR_FILE:
         fault = Fault(path, "has the wrong mode", item.mode, _REGULAR_FILE)
         raise Refusal("not_regular_file", "The entry is not a plain file.", [fault])

@@ -11,6 +11,7 @@ from evaluator.errors import EvaluatorError
 from evaluator.hosting.api import Api, ApiError
 from evaluator.hosting.archive import Archive, open_store
 from evaluator.hosting.job import Job, log
+from evaluator.hosting.models import Pull
 from evaluator.hosting.names import SITE_WORKFLOW
 from evaluator.hosting.repository import Repository
 
@@ -35,6 +36,13 @@ class Desk:
             for line in (str(error) if known else traceback.format_exc()).splitlines():
                 log(f"#{pull}: error: {line}")
             log(f"#{pull}: not finished. Run this job again, or leave it to the next batch.")
+
+    def unchanged(self, number: int, head: str) -> Pull | None:
+        """The pull request read again, unless it has been closed or pushed to."""
+        if (pull := self.github.pull(number)).still_has(head):
+            return pull
+        log(f"#{number}: it changed while it was read, so it is left alone.")
+        return None
 
     def has_quota(self, requests: int, remaining: Sequence[int]) -> bool:
         """If not, says which pull requests remain."""

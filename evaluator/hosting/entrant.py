@@ -3,14 +3,13 @@
 from datetime import UTC, datetime
 from itertools import islice
 from typing import NamedTuple
-from urllib.parse import quote
 
 from evaluator.contest.admission import Candidate, admit, read_entry
 from evaluator.contest.contest import Contest
 from evaluator.contest.refusals import Refusal
 from evaluator.contest.season import Entry, Season
 from evaluator.errors import EvaluatorError
-from evaluator.hosting.api_snapshot import ApiSnapshot
+from evaluator.hosting.api_snapshot import at_branch
 from evaluator.hosting.assessment import entry_blob
 from evaluator.hosting.models import Pull, User
 from evaluator.hosting.repository import Repository
@@ -43,8 +42,7 @@ class Entrant:
         self.links = Links(github.name, server_url(), self.branch)
         # Listed before the ledger is read: an entry scored in between is then in both, not neither.
         own = [pull for pull in github.open_pulls() if self._is_own(pull) and not pull.draft]
-        tip = github.api.get(f"{github.path}/git/ref/heads/{quote(self.branch)}")
-        self.tip = ApiSnapshot(github, tip["object"]["sha"])
+        self.tip = at_branch(github, self.branch)
         self.contest = Contest.load(self.tip)
         self._require_original()
         self.waiting = [

@@ -15,11 +15,14 @@ from evaluator.contest.season import Season
 from evaluator.errors import EvaluatorError
 from evaluator.hosting.api import ApiError
 from evaluator.hosting.archive import Proposal
-from evaluator.hosting.assessment import assess
+from evaluator.hosting.assessment import assess, in_turn
 from evaluator.hosting.desk import Desk
-from evaluator.hosting.job import log
+from evaluator.hosting.job import Job, log
 from evaluator.hosting.models import Pull
 from evaluator.hosting.names import AUDIT_WORKFLOW
+from evaluator.hosting.store import GitStore
+
+_SPARE_REQUESTS = 20
 
 
 @dataclass(frozen=True)
@@ -126,29 +129,34 @@ class Organizer:
         desk = self.desk
 
         def waits(pull: Pull) -> bool:
+            # What cannot be read may be an entry, but must not be able to block even --abandon.
+            if not desk.github.api.has_quota(_SPARE_REQUESTS):
+                return True
             try:
-                found = assess(desk, pull, desk.github.comments(pull.number))
+                found = assess(desk, pull)
             except ApiError as error:
-                if error.code == "rate_limited":
-                    raise
-                # It may be an entry, but must not be able to block even --abandon.
                 log(f"#{pull.number} could not be read, so it counts as waiting. {error.message}")
                 return True
             return bool(found and found.season is season and (found.undecided or not found.refusal))
 
-        pulls = (
+        pulls = [
             it for it in desk.github.open_pulls() if not (it.draft or desk.entry_of(it.number))
-        )
-        return [pull.number for pull in pulls if waits(pull)]
+        ]
+        return sorted(pull.number for pull in in_turn(pulls) if waits(pull))
 
 
-def choose_season(contest: Contest, named: str | None) -> Season:
-    """The season that was named; or else the only unfinished one; or else the newest."""
-    unfinished = [it for it in contest.seasons.values() if it.finals_hash is None]
+def choose_season(store: GitStore, job: Job, named: str | None) -> str:
+    """The season that was named; or else the only unfinished one; or else the newest.
+
+    That is judged at the commit that the run was started on. So a run that is approved late, or
+    run again, never acts on a season that was opened since.
+    """
+    contest = Contest.load(store.fetch(None if named else job.commit))
+    unfinished = [it.id for it in contest.seasons.values() if it.finals_hash is None]
     if named or not unfinished:
-        return contest.season(named)
+        return contest.season(named).id
     if len(unfinished) > 1:
-        choices = " or ".join(it.id for it in unfinished)
+        choices = " or ".join(unfinished)
         raise EvaluatorError("usage", f"Say which season is meant: --season {choices}.")
     return unfinished[0]
 

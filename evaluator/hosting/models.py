@@ -18,9 +18,15 @@ class User(Answer):
     type: str
 
 
+class Home(Answer):
+    id: int
+
+
 class Branch(Answer):
     ref: str
     sha: GitId
+    repo: Home | None
+    """None once a fork is deleted."""
 
 
 class Label(Answer):
@@ -42,6 +48,20 @@ class Pull(Answer):
     @property
     def label_names(self) -> list[str]:
         return [label.name for label in self.labels]
+
+    @property
+    def is_a_maintainers(self) -> bool:
+        """Being a `MEMBER` proves nothing: an organization can be a whole class."""
+        can_push = self.head.repo is not None and self.head.repo == self.base.repo
+        return can_push or self.author_association in ("OWNER", "COLLABORATOR")
+
+    def still_has(self, head: str) -> bool:
+        return self.state == "open" and self.head.sha == head
+
+
+class PullEvent(Answer):
+    action: str
+    pull_request: Pull
 
 
 class Comment(Answer):

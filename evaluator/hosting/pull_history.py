@@ -9,7 +9,9 @@ from evaluator.contest import paths
 from evaluator.contest.audit.pulls import PullRequest, Remark
 from evaluator.contest.season import Season, fold
 from evaluator.errors import EvaluatorError
-from evaluator.hosting.models import Comment, TreeItem
+from evaluator.hosting.api import ApiError
+from evaluator.hosting.api_snapshot import ApiSnapshot, at_branch
+from evaluator.hosting.models import Comment
 from evaluator.hosting.names import SCORED_LABEL
 from evaluator.hosting.repository import Repository
 from evaluator.publish.verdict import SCREEN_MARKER, VERDICT_MARKER, read_sighting, read_verdict
@@ -51,23 +53,24 @@ class GitHubHistory:
                 yield remark
 
     def proposals(self, commit: str, size_limit: int) -> list[bytes]:
-        items = self._listing(commit, paths.ENTRIES)
+        try:
+            items = ApiSnapshot(self._github, commit).listing(paths.ENTRIES).values()
+        except ApiError as error:
+            if error.status == 404:
+                return []
+            raise
         files = [it for it in items if it.mode == "100644" and it.size <= size_limit]
         return [self._github.blob(item.sha) for item in files[:_PROPOSALS_LIMIT]]
 
     def latest(self, season: str) -> Season | None:
-        ref = self._github.api.get(
-            f"{self._github.path}/git/ref/heads/{self._about['default_branch']}"
-        )
-        for item in self._listing(ref["object"]["sha"], paths.LEDGERS):
-            if f"{paths.LEDGERS}/{item.path}" == paths.ledger(season):
-                ledger = self._github.blob(item.sha)
-                try:
-                    return fold(season, ledger)
-                except EvaluatorError as error:
-                    if error.code == "format_too_new":
-                        raise
-        return None
+        path = paths.ledger(season)
+        ledger = at_branch(self._github, self._about["default_branch"]).read([path]).get(path)
+        try:
+            return None if ledger is None else fold(season, ledger)
+        except EvaluatorError as error:
+            if error.code == "format_too_new":
+                raise
+            return None
 
     @cached_property
     def _about(self) -> Any:
@@ -75,18 +78,6 @@ class GitHubHistory:
         if about is None:
             raise EvaluatorError("no_repository", "The repository does not exist, or is private.")
         return about
-
-    def _listing(self, commit: str, directory: str) -> list[TreeItem]:
-        """Empty if the commit or the directory does not exist."""
-        items = self._tree(commit)
-        for part in directory.split("/"):
-            found = [it.sha for it in items if it.path == part and it.mode == "040000"]
-            items = self._tree(found[0]) if found else []
-        return items
-
-    def _tree(self, tree_id: str) -> list[TreeItem]:
-        answer = self._github.api.find(f"{self._github.path}/git/trees/{tree_id}")
-        return [TreeItem.model_validate(item) for item in answer["tree"]] if answer else []
 
 
 def _remark(comment: _Posted) -> Remark | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from evaluator.contest.admission import Change
 from evaluator.errors import EvaluatorError
 from evaluator.hosting.api import Api, ApiError
-from evaluator.hosting.models import Comment, Pull, Review, TreeItem
+from evaluator.hosting.models import Comment, Pull, Review
 from evaluator.hosting.store import blob_id_of
 
 
@@ -30,19 +30,9 @@ class Repository:
     def changes(self, base: str, head: str) -> list[Change]:
         """What commit `head` changes since it left `base`. No later push alters the answer."""
         comparison = self.api.get(f"{self.path}/compare/{base}...{head}")
-        return [Change(it["filename"], it["status"]) for it in comparison.get("files", [])]
-
-    def item_at(self, commit: str, path: str) -> TreeItem:
-        """Walks the trees, since the contents API would follow a symbolic link."""
-        tree_id = commit
-        for part in path.split("/"):
-            tree = self.api.get(f"{self.path}/git/trees/{tree_id}")
-            found = [it for it in tree["tree"] if it["path"] == part]
-            if len(found) != 1:
-                raise EvaluatorError("github_failed", f"GitHub does not list {path} in {commit}.")
-            item = TreeItem.model_validate(found[0])
-            tree_id = item.sha
-        return item
+        return [
+            Change(it["filename"], it["status"], it["sha"]) for it in comparison.get("files", [])
+        ]
 
     def blob(self, blob_id: str) -> bytes:
         data = base64.b64decode(self.api.get(f"{self.path}/git/blobs/{blob_id}")["content"])
@@ -77,17 +67,27 @@ class Repository:
             if error.status != 422 or self.pull(pull).state == "open":
                 raise
 
-    def reviews(self, run: int) -> list[Review]:
-        """There are none for a run that has been deleted."""
-        listed = self.api.find(f"{self.path}/actions/runs/{run}/approvals")
-        return [Review.model_validate(review) for review in listed or []]
+    def approver(self, run: int) -> str | None:
+        """It is unconfirmed that GitHub always tells, and not knowing must not stop scoring."""
+        reviews = self._reviews(run, unknown=(403, 404))
+        return next((it.user.login for it in reviews if it.state == "approved"), None)
 
     def was_rejected(self, run: int) -> bool:
-        return any(review.state == "rejected" for review in self.reviews(run))
+        """Not if the run has been deleted."""
+        return any(review.state == "rejected" for review in self._reviews(run, unknown=(404,)))
 
     def dispatch(self, workflow: str, branch: str, inputs: Mapping[str, str] | None = None) -> None:
         body = {"ref": branch, "inputs": inputs or {}}
         self.api.create(f"{self.path}/actions/workflows/{workflow}/dispatches", body)
+
+    def _reviews(self, run: int, unknown: tuple[int, ...]) -> list[Review]:
+        try:
+            listed = self.api.get(f"{self.path}/actions/runs/{run}/approvals")
+        except ApiError as error:
+            if error.status in unknown and error.code != "rate_limited":
+                return []
+            raise
+        return [Review.model_validate(review) for review in listed]
 
     def _delete(self, path: str) -> None:
         try:

@@ -18,21 +18,14 @@ from evaluator.hosting.desk import Desk
 from evaluator.hosting.job import log
 from evaluator.hosting.models import Pull
 from evaluator.hosting.reporting import check_board, report_refused, report_scored
-from evaluator.hosting.ticket import Ticket
+from evaluator.hosting.ticket import Ticket, requests_to_score
 from evaluator.publish.verdict import Sighting
-
-REQUESTS_PER_TICKET = 7
 
 
 def score(desk: Desk, tickets: Sequence[Ticket], secret: bytes) -> None:
-    @cache
-    def approver() -> str | None:
-        reviews = desk.github.reviews(desk.job.run)
-        return next((it.user.login for it in reviews if it.state == "approved"), None)
-
+    approver = cache(partial(desk.github.approver, desk.job.run))
     for position, ticket in enumerate(tickets):
-        # Room for retries too: an entry that is charged must also be told.
-        if not desk.has_quota(2 * REQUESTS_PER_TICKET, [it.pull for it in tickets[position:]]):
+        if not desk.has_quota(requests_to_score([ticket]), [it.pull for it in tickets[position:]]):
             break
         desk.attend(ticket.pull, _Scoring(desk, ticket, secret, approver).finish)
     if any(desk.entry_of(ticket.pull) for ticket in tickets):
@@ -110,7 +103,7 @@ class _Scoring:
     def _still_stands(self) -> bool:
         github, ticket = self._desk.github, self._ticket
         pull = github.pull(ticket.pull)
-        if pull.state != "open" or pull.draft or pull.head.sha != ticket.head:
+        if pull.draft or not pull.still_has(ticket.head):
             return False
         self._pull = pull
         if ticket.own_run and github.was_rejected(ticket.own_run):
@@ -120,9 +113,7 @@ class _Scoring:
 
     def _refuse(self, refusal: Refusal) -> None:
         desk, ticket = self._desk, self._ticket
-        pull = desk.github.pull(ticket.pull)
-        if pull.state != "open" or pull.head.sha != ticket.head:
-            log(f"#{ticket.pull}: it changed while it was read, so it is not refused.")
+        if (pull := desk.unchanged(ticket.pull, ticket.head)) is None:
             return
         season = desk.archive.contest.season(ticket.season)
         comments = desk.github.comments(pull.number)

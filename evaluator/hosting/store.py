@@ -70,8 +70,9 @@ class GitStore:
         }
         self._git("init", "--quiet", "--bare", "--template=")
 
-    def fetch(self) -> "Tip":
-        self._fetch("--depth=1", "origin", f"+{self._branch}:{_TIP}")
+    def fetch(self, commit: str | None = None) -> "Tip":
+        """The branch's tip, or an earlier `commit`."""
+        self._fetch("--depth=1", "origin", f"+{commit or self._branch}:{_TIP}")
         return Tip(self, self._git("rev-parse", _TIP).decode().strip())
 
     def push(self, parent: "Tip", message: str, files: Mapping[str, bytes]) -> bool:

@@ -27,6 +27,11 @@ class Ticket:
         return f"{self.pull}:{self.head}:{self.blob}:{seconds}:{season}:{self.own_run or 0}"
 
 
+def requests_to_score(tickets: Iterable[Ticket]) -> int:
+    """With some to spare for retries, since an entry that is charged must also be told."""
+    return 10 + sum(7 if ticket.own_run else 6 for ticket in tickets)
+
+
 def write_tickets(tickets: Iterable[Ticket]) -> str:
     return " ".join(map(str, tickets))
 

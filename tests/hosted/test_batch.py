@@ -5,6 +5,7 @@ import pytest
 from evaluator.hosting.names import ENTRY_WORKFLOW
 from evaluator.hosting.screen import QUOTA_RESERVE
 from evaluator.rehearsal.standin.exchange import error
+from tests.support.hosted import entry_file
 from tests.support.outcomes import (
     assert_refused,
     assert_scored_once,
@@ -49,7 +50,7 @@ def test_in_batch_mode_entries_are_screened_at_once_but_scored_together(hosted):
     assert_succeeded(hosted.batch())
     for pull in pulls:
         assert_scored_once(hosted, pull)
-    assert len(hosted.github.requests()) <= 16 * len(pulls)
+    assert len(hosted.github.requests()) <= 16 * len(pulls) + 3  # the list, the approval, the site
 
 
 @pytest.mark.parametrize("moment", ["before the batch", "while it awaits approval"])
@@ -82,7 +83,7 @@ def test_one_approval_covers_only_what_was_listed(hosted):
 def test_screening_stops_at_its_reserve_and_says_what_remains(hosted):
     hosted.open()
     pulls = propose(hosted, 4)
-    set_quota(hosted, QUOTA_RESERVE + 12)
+    set_quota(hosted, QUOTA_RESERVE + 14)
     screen, score = hosted.batch()
     assert_succeeded([screen, score])
     assert "remain for a later batch: #3, #4." in screen.summary
@@ -100,7 +101,7 @@ def test_scoring_stops_before_the_quota_ends_and_says_what_remains(hosted):
     pulls = propose(hosted, 4)
     run = hosted.github.dispatch(ENTRY_WORKFLOW)
     tickets = hosted.runner.screen(run).tickets
-    set_quota(hosted, 25)
+    set_quota(hosted, 26)
     score = hosted.runner.score(run, tickets)
     assert score.status == 0
     assert "remain for a later batch: #3, #4." in score.log
@@ -118,3 +119,52 @@ def test_a_fault_with_one_entry_does_not_stop_the_others(hosted, call):
     assert_scored_once(hosted, pulls[0])
     assert_waiting(hosted, pulls[1])
     assert_scored_once(hosted, pulls[2])
+
+
+def test_a_slow_batch_does_not_overwrite_what_a_later_head_was_told(hosted):
+    hosted.open()
+    refused, rejected = propose(hosted, 2)
+
+    def push_to_both(_):
+        hosted.github.push(refused, {"season/entries/example_0-1.json": b"{"})
+        hosted.play(refused)
+        run = hosted.github.push(rejected, {"season/entries/example_1-1.json": entry_file(33)})
+        hosted.runner.screen(run)
+        hosted.github.reject(run)
+
+    hosted.github.intercept("pulls/list", after=push_to_both)
+    assert_succeeded(hosted.batch() + hosted.batch())
+    assert_refused(hosted, refused, "invalid_json")
+    assert_refused(hosted, rejected, "declined")
+
+
+def test_terms_that_are_loosened_during_a_batch_apply(hosted):
+    hosted.open(roster=[])
+    (pull,) = propose(hosted, 1)
+    hosted.github.intercept(
+        "git/get-blob", before=lambda _: hosted.admin("amend", "--enrol example_0")
+    )
+    hosted.batch()
+    assert_scored_once(hosted, pull)
+
+
+def test_an_edited_comment_cannot_swap_the_file(hosted):
+    hosted.open(approval="batch")
+    pull, other = hosted.enter("example_a"), hosted.enter("example_b", entry_file(33))
+    hosted.github.close(other)
+    pull.comments[0].body = other.comments[0].body.replace(other.head_sha, pull.head_sha)
+    hosted.batch()
+    assert assert_scored_once(hosted, pull)["challenge"] == 1
+
+
+def test_one_accounts_flood_starves_neither_a_batch_nor_closing(hosted):
+    hosted.open()
+    for number in range(40):
+        hosted.github.open_pull("example_flood", {f"note-{number}": "x"})
+    pull = hosted.propose("example_a")
+    set_quota(hosted, QUOTA_RESERVE + 20)
+    assert_succeeded(hosted.batch())
+    assert_scored_once(hosted, pull)
+    set_quota(hosted, 30)
+    assert hosted.admin("close").status == 2
+    assert_succeeded([hosted.admin("close", "--abandon")])

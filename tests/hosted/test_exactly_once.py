@@ -99,6 +99,12 @@ class Contest(RuleBasedStateMachine):
         self.approved_heads |= {ticket.split(":")[1] for ticket in tickets.split()}
         self.job(SCORE, run, crash, {"TICKETS": tickets})
 
+    @precondition(lambda self: self.ticketed)
+    @rule(pick=picks)
+    def reject(self, pick):
+        run, _ = self.ticketed.pop(-1 - pick % len(self.ticketed))
+        self.github.reject(run)
+
     def charges(self):
         ledger = self.github.read_file("season/ledger/season-0001.jsonl")
         assert ledger.startswith(self.ledger)

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from evaluator.rehearsal.standin import faults
-from evaluator.rehearsal.standin.exchange import error
+from evaluator.rehearsal.standin.exchange import Answer, error
 from tests.support.hosted import entry_file
 from tests.support.outcomes import (
     assert_scored_once,
@@ -51,7 +51,7 @@ def test_a_passing_fault_at_any_call_is_ridden_out(hosted, fault, match, record_
         trap = fault(hosted.github, match, nth=call)
         assert_succeeded(hosted.play(pull))
         assert trap.fired
-        assert_scored_once(hosted, pull)
+        assert assert_scored_once(hosted, pull)["approver"] == "example-org"
         assert len(pull.comments) == 2
     record_property("faults", calls)
 
@@ -183,3 +183,20 @@ def test_an_unreadable_pull_request_delays_closing_but_cannot_block_it(hosted):
     assert f"not scored: #{pull.number}." in hosted.admin("close").log
     assert_succeeded([hosted.admin("close", "--abandon")])
     assert hosted.season().abandoned == [pull.number]
+
+
+def test_a_pull_request_that_lags_behind_its_event(hosted):
+    hosted.open()
+    pull = hosted.propose("example_a", b"{")
+    before = Answer(200, hosted.github.pull_json(pull))
+    hosted.github.push(pull, {PATH: entry_file()})
+    hosted.github.intercept("pulls/get", before=before, times=2)
+    hosted.play(pull)
+    assert_scored_once(hosted, pull)
+
+
+@pytest.mark.parametrize("status", [403, 404])
+def test_approvals_that_cannot_be_read_do_not_stop_scoring(hosted, status):
+    hosted.open()
+    hosted.github.intercept("GET */approvals", before=error(status, "No"), times=None)
+    assert assert_scored_once(hosted, hosted.enter("example_a"))["approver"] is None

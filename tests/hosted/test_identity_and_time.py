@@ -133,3 +133,14 @@ def test_files_as_people_save_them_score_as_the_clean_one(hosted):
     scored = [assert_scored_once(hosted, pull) for pull in pulls]
     assert len({(it["submission_hash"], it["program_bytes"]) for it in scored}) == 1
     assert all(case["passed"] for it in scored for case in it["cases"])
+
+
+def test_reopening_after_the_deadline_never_makes_an_on_time_head_late(hosted, on_time):
+    first_run = hosted.run_of(on_time)
+    hosted.github.close(on_time)
+    hosted.runner.screen(hosted.github.reopen(on_time))
+    assert_waiting(hosted, on_time)
+    hosted.runner.screen(first_run)
+    hosted.github.close(on_time)
+    hosted.runner.entry(hosted.github.reopen(on_time))
+    assert assert_scored_once(hosted, on_time)["submitted"] == "2031-03-31T21:59:59Z"

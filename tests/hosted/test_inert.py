@@ -11,7 +11,7 @@ from evaluator.contest.submission import Agent
 from evaluator.errors import inert
 from evaluator.publish.markdown import code, json_block
 from tests.support.hosted import entry_file
-from tests.support.outcomes import assert_scored_once, assert_succeeded
+from tests.support.outcomes import assert_refused, assert_scored_once, assert_succeeded
 
 HOSTILE = (
     "EVIL`` ``` <img src=x> @victim |[a](b)| --> $(id)\n::error::x\r\n# h ##[error]y\x1b[2J\u202e"
@@ -69,10 +69,13 @@ def test_hostile_text_stays_inert(hosted, place):
         assert_inert_log(job.log + str(job.outputs))
 
 
-def test_thousands_of_faults_fit_in_one_comment(hosted):
+@pytest.mark.parametrize("character", ["`", "\\", "\x01", "\U000e0001", "\U0001f600"], ids=ascii)
+def test_any_number_of_faults_fit_in_one_comment(hosted, character):
     hosted.open()
-    pull = hosted.enter("example_a", edited(**{f"{n}{'`' * 400}": 1 for n in range(150)}))
-    assert hosted.verdicts(pull)[0].faults[-1] == "and 130 more"
+    document = json.loads(entry_file()) | {f"{n}{character * 250}": 1 for n in range(40)}
+    pull = hosted.enter("example_a", json.dumps(document, ensure_ascii=False))
+    verdict = assert_refused(hosted, pull, "invalid_submission")
+    assert verdict.faults[-1] == f"and {41 - len(verdict.faults)} more"
 
 
 def test_comments_that_copy_our_markers_are_ignored(hosted):

@@ -136,3 +136,12 @@ def test_a_ticket_is_not_charged_to_a_later_season(hosted):
     together(start)
     assert_refused(hosted, pull, "season_not_open")
     assert hosted.season("season-0002").entries == []
+
+
+def test_an_admin_run_that_is_run_again_leaves_a_later_season_alone(hosted):
+    hosted.open()
+    run = hosted.github.dispatch(ADMIN_WORKFLOW, {"command": "finish"})
+    assert_succeeded([*hosted.runner.admin(run), hosted.admin("open")])
+    tip = hosted.github.tip()
+    assert_succeeded(hosted.runner.admin(run))
+    assert (hosted.github.tip(), hosted.season().status) == (tip, "open")

@@ -118,6 +118,14 @@ def test_other_pull_requests_are_left_alone(hosted):
     assert_scored_once(hosted, hosted.enter("example_maintainer"))
 
 
+def test_a_member_of_the_organization_is_an_entrant_like_any_other(hosted):
+    hosted.open()
+    hosted.github.account("example_a").is_member = True
+    pull = hosted.github.open_pull("example_a", {PATH: SOUND, ".DS_Store": "x"})
+    hosted.play(pull)
+    assert_refused(hosted, pull, "other_changes")
+
+
 def test_every_code_has_its_place_in_the_docs():
     page = (ROOT / "docs/refusals.md").read_text()
     assert re.findall(r'<a name="(\w+)">', page) == list(FIXES)

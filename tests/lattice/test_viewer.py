@@ -7,10 +7,10 @@ from evaluator.track import find_track
 from evaluator.tracks.lattice import judge
 from evaluator.tracks.lattice.state import snapshot
 from tests.lattice.modules import saying
-from tests.support.browser import chromium, watched_page
+from tests.support.browser import watched_page
 
 
-def test_a_wrong_answer_plays_up_to_the_entity_that_is_wrong(tmp_path):
+def test_a_wrong_answer_plays_up_to_the_entity_that_is_wrong(browser, tmp_path):
     track = find_track("lattice")
     case = track.draw(track.challenges[0], 5)
     state = judge.solve(case.order.generate())
@@ -23,7 +23,7 @@ def test_a_wrong_answer_plays_up_to_the_entity_that_is_wrong(tmp_path):
     receipt = json.loads(run.receipt.seal(track.name).document)
     (tmp_path / "replay.html").write_bytes(standalone_page(track, receipt, 0))
 
-    with chromium() as browser, watched_page(browser, tmp_path.as_uri()) as page:
+    with watched_page(browser, tmp_path.as_uri()) as page:
         page.goto((tmp_path / "replay.html").as_uri())
         expect(page.locator("#verdict")).to_contain_text("first wrong entity is the source")
         expect(page.locator("#step")).to_have_text("Tick 500")

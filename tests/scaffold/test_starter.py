@@ -1,7 +1,7 @@
 import json
 import re
 
-from tests.support.browser import chromium, watched_page
+from tests.support.browser import watched_page
 from tests.support.commands import BIN, platonik, run
 from tests.support.outside import ROOT
 
@@ -30,7 +30,7 @@ def test_the_commands_in_its_readme_work(starter, install, tmp_path):
     assert "150 parcels arrive" in done.stdout
 
 
-def test_the_guides_viewer_plays_a_failure(install, tmp_path):
+def test_the_guides_viewer_plays_a_failure(browser, install, tmp_path):
     packages = install({"parcels": "viewed:Task"})
     (viewer,) = re.findall(r"```js\n(.*?)```", (ROOT / "docs/tracks.md").read_text(), re.S)
     (packages / "viewer.js").write_text(viewer)
@@ -40,7 +40,7 @@ def test_the_guides_viewer_plays_a_failure(install, tmp_path):
     (tmp_path / "entry.json").write_text(json.dumps(entry))
     platonik("practice", "entry.json", "--worlds", 2, "--save-failures", "lost", cwd=tmp_path)
     platonik("replay", min((tmp_path / "lost").iterdir()), "--out", tmp_path / "replay.html")
-    with chromium() as browser, watched_page(browser, "file:") as page:
+    with watched_page(browser, "file:") as page:
         page.goto((tmp_path / "replay.html").as_uri())
         page.wait_for_selector(".scene p")
         assert page.get_attribute("#scrub", "max") == "149"

@@ -3,15 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.browser import chromium, served, watched_page
+from tests.support.browser import served, watched_page
 from tests.support.league import League
 from tests.support.sites import build
-
-
-@pytest.fixture(scope="package")
-def browser():
-    with chromium() as running:
-        yield running
 
 
 @pytest.fixture(scope="package")

@@ -12,9 +12,7 @@ _context.set_forkserver_preload(
         "pytest",
         "github",
         __name__,
-        "evaluator.cli.host",
-        "evaluator.hosting.screen",
-        "evaluator.hosting.lifecycle",
+        "evaluator.cli.jobs",
         "evaluator.tracks.habitat.track",
     ]
 )

@@ -14,7 +14,7 @@ from evaluator.contest.season import Entry, Season
 from evaluator.errors import EvaluatorError
 
 # For so long, a batch posts the verdict of a pull request that someone closed too soon.
-_TOLD_WITHIN = timedelta(days=7)
+TOLD_WITHIN = timedelta(days=7)
 
 
 class PullRequest(NamedTuple):
@@ -97,7 +97,9 @@ class _Check:
         for entry in self._entries:
             scored, pull = entry.scored, self._pulls.get(entry.scored.pull)
             if pull is None:
-                self._finding(entry, "does not exist.")
+                self._finding(
+                    entry, "does not exist, or GitHub hides it with its author's account."
+                )
                 continue
             if pull.author is None:
                 self._notes.gap(Step.PULLS, f"#{pull.number}", "Its author's account is deleted.")
@@ -192,7 +194,7 @@ class _Check:
     def _check_untold(self, entry: Entry, pull: PullRequest) -> None:
         # A comment that is deleted while the list is read shifts another off its page.
         verdicts = [it for it in self._github.remarks(pull.number) if it.kind == "verdict"]
-        is_recent = abs(self._github.now - entry.line.time) < _TOLD_WITHIN
+        is_recent = abs(self._github.now - entry.line.time) < TOLD_WITHIN
         if verdicts:
             self._check_verdict(verdicts[0])
         elif not pull.labelled_scored and (pull.is_open or is_recent):

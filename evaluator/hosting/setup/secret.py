@@ -6,8 +6,6 @@ from functools import partial
 
 from github.PublicKey import encrypt
 
-from evaluator.contest.keys import SeasonKeys
-from evaluator.contest.season import Season
 from evaluator.errors import EvaluatorError
 from evaluator.hosting.names import ENVIRONMENT, SECRET
 from evaluator.hosting.setup import backup, environment
@@ -71,14 +69,9 @@ def not_shared(target: Target) -> Iterator[Problem]:
 def check_opened(target: Target, secret: bytes) -> None:
     """Raises unless `secret` is the one that every unfinished season was opened with."""
     for season in target.unfinished:
-        if not _opened(season, secret):
+        if not season.was_opened_by(secret):
             message = f"{target.backup} is not the secret that opened {season.id}."
             raise EvaluatorError("wrong_secret", message)
-
-
-def _opened(season: Season, secret: bytes) -> bool:
-    keys = SeasonKeys.derive(secret, season.id, season.opened.nonce)
-    return keys.public_key == season.opened.public_key
 
 
 def _is_set(target: Target) -> bool:

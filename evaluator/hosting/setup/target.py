@@ -12,7 +12,7 @@ from evaluator.contest.season import Season
 from evaluator.errors import EvaluatorError
 from evaluator.hosting.accounts import look_up
 from evaluator.hosting.api import ApiError
-from evaluator.hosting.api_snapshot import ApiSnapshot
+from evaluator.hosting.api_snapshot import ApiSnapshot, at_branch
 from evaluator.hosting.repository import Repository
 from evaluator.hosting.setup import backup
 from evaluator.hosting.terminal import describe
@@ -34,7 +34,7 @@ class Target:
     id: int
     branch: str
     private: bool
-    tip: str
+    files: ApiSnapshot
     backup: Path
     reviewers: list[Account]
     restored: bytes | None
@@ -65,18 +65,14 @@ class Target:
         )
 
     @cached_property
-    def files(self) -> ApiSnapshot:
-        return ApiSnapshot(self.github, self.tip)
-
-    @cached_property
     def unfinished(self) -> list[Season]:
         """The seasons that still need the secret that opened them."""
         return [it for it in Contest.load(self.files).hosted_by(self.id) if not it.finals_hash]
 
 
-def _tip(github: Repository, branch: str) -> str:
+def _tip(github: Repository, branch: str) -> ApiSnapshot:
     try:
-        return str(github.api.get(f"{github.path}/git/ref/heads/{branch}")["object"]["sha"])
+        return at_branch(github, branch)
     except ApiError as error:
         if error.status not in (404, 409):
             raise

@@ -58,6 +58,8 @@ class Account:
     type: str = "User"
     role: str = "read"
     """On the base repository: read, write or admin."""
+    is_member: bool = False
+    """Of the organization that owns it."""
 
 
 @dataclass

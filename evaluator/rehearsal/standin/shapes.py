@@ -121,6 +121,8 @@ def label(state: State, item: Label) -> Json:
 def _association(state: State, account: Account) -> str:
     if account is state.owner:
         return "OWNER"
+    if account.is_member:
+        return "MEMBER"
     return "NONE" if account.role == "read" else "COLLABORATOR"
 
 
