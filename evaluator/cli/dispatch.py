@@ -16,7 +16,6 @@ _NOT_OPTIONS_THERE = ("command", "handler", "json", "repo", "machines", "entrant
 
 def dispatch(step: Namespace) -> int:
     """Whatever can be found wrong here is, so that nobody approves a run that must fail."""
-
     github = connect(step.repo)
     branch = default_branch(github)
     accounts = None

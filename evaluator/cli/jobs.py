@@ -20,14 +20,12 @@ from evaluator.hosting.ticket import read_tickets
 
 
 def screen_job(options: Namespace) -> int:
-
     with open_desk(Job.from_environment()) as desk:
         screen(desk)
     return ERROR if desk.faults else YES
 
 
 def score_job(options: Namespace) -> int:
-
     job, secret = Job.from_environment(), take_secret()
     with open_desk(job) as desk:
         score(desk, read_tickets(os.environ.get("TICKETS", "")), secret)
@@ -35,7 +33,6 @@ def score_job(options: Namespace) -> int:
 
 
 def admin_job(options: Namespace) -> int:
-
     job, secret = Job.from_environment(), take_secret()
     step = _dispatched(job.event["inputs"])
     step.shards = options.shards
@@ -46,7 +43,6 @@ def admin_job(options: Namespace) -> int:
 
 
 def shard_job(options: Namespace) -> int:
-
     job = Job.from_environment()
     with open_store(job) as store:
         name = choose_season(store, job, _dispatched(job.event["inputs"]).season)
@@ -86,7 +82,6 @@ def _dispatched(inputs: dict[str, str]) -> Namespace:
 
 
 def _take(step: Namespace, organizer: Organizer) -> None:
-
     desk = organizer.desk
     if getattr(step, "roster", None) is not None:
         # This job holds the secret, so it opens no file that its inputs name.

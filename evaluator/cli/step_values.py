@@ -28,7 +28,6 @@ def track_of(step: Namespace) -> AnyTrack:
 
 
 def terms_of(step: Namespace, api: Api) -> Terms:
-
     deadline = _deadline(step.deadline)
     if deadline and deadline <= datetime.now(UTC):
         raise EvaluatorError("not_allowed", f"The deadline, {utc(deadline)}, has passed.")
@@ -44,7 +43,6 @@ def terms_of(step: Namespace, api: Api) -> Terms:
 
 
 def amendment_of(step: Namespace, api: Api) -> Amended:
-
     if step.account is not None and (step.deadline is None or step.allowance is not None):
         message = "--account goes with --deadline only. The allowance is the same for everyone."
         raise EvaluatorError("usage", message)
@@ -59,7 +57,6 @@ def amendment_of(step: Namespace, api: Api) -> Amended:
 
 
 def ruling_of(step: Namespace) -> Ruling:
-
     found = re.fullmatch(rf"(?:github:|@)?({LOGIN_PATTERN}(\.[0-9]+)?)", step.entrant)
     if not found:
         raise EvaluatorError("usage", f'"{step.entrant}" is not the name of an entrant.')
@@ -74,7 +71,6 @@ def ruling_of(step: Namespace) -> Ruling:
 
 
 def accounts_of(step: Namespace, api: Api) -> list[Account] | None:
-
     if step.roster is None and step.enrol is None:
         return None
     names = (step.enrol or "").replace(",", " ").split()
@@ -89,10 +85,8 @@ def accounts_of(step: Namespace, api: Api) -> list[Account] | None:
 
 
 def _deadline(text: str | None) -> datetime | None:
-
     return None if text is None else parse_deadline(text)
 
 
 def _number(text: str | None, what: str, highest: int) -> int | None:
-
     return None if text is None else parse_number(text, what, highest)
