@@ -26,8 +26,8 @@ def rows(scratch, options):
     sizes = options.results // 4, options.results
     small, large = (_measure(scratch / str(size), size) for size in sizes)
     for name in ("board", "site", "export", "finals", "audit"):
-        growth = large[name].wall / small[name].wall
-        what = f"{name}: time for {sizes[1]:,} results over {sizes[0]:,}"
+        growth = large[name].cpu / small[name].cpu
+        what = f"{name}: CPU time for {sizes[1]:,} results over {sizes[0]:,}"
         yield at_most(what, growth, 4.4, "x", f" ({small[name]}; {large[name]})")
     each = large["audit on one core"].cpu / sizes[1] / large["B"]
     yield at_most("audit on one core, for each result", each, 30, " B")
