@@ -6,6 +6,8 @@ from importlib import import_module
 from typing import NamedTuple
 
 from evaluator import __version__
+from evaluator.cli.files import write_output
+from evaluator.errors import EvaluatorError
 
 
 class Command(NamedTuple):
@@ -49,11 +51,9 @@ COMMANDS = {
 def main() -> int:
     argv = sys.argv[1:]
     if argv in ([], ["help"], ["--help"], ["-h"]):
-        print(_help())
-        return 0
+        return _say(_help())
     if argv == ["--version"]:
-        print(f"platonik {__version__}")
-        return 0
+        return _say(f"platonik {__version__}")
     # Imports and ledgers make many objects and few cycles, so collecting often only costs time.
     gc.set_threshold(100_000)
     modules = {name: it.module for group in COMMANDS.values() for name, it in group.items()}
@@ -61,6 +61,17 @@ def main() -> int:
     module = import_module(f"evaluator.cli.{modules.get(argv[0], 'upstream')}")
     status: int = module.main(argv)
     return status
+
+
+def _say(text: str) -> int:
+    try:
+        write_output(text.encode() + b"\n")
+    except EvaluatorError as error:
+        from evaluator.cli.command import ERROR, error_document  # slow to import
+
+        print(error_document(error).decode(), file=sys.stderr)
+        return ERROR
+    return 0
 
 
 def _help() -> str:

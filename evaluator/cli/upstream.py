@@ -1,13 +1,12 @@
 """Platonik's own command line: fixed arguments in, one JSON document out."""
 
-import os
 import sys
 from collections.abc import Sequence
 
 from evaluator.cli import upstream_challenge as challenge
 from evaluator.cli import upstream_season as season
 from evaluator.cli.command import ERROR, NO, YES, error_document
-from evaluator.cli.files import RESULT_LIMIT
+from evaluator.cli.files import RESULT_LIMIT, write_output
 from evaluator.cli.upstream_files import Answer
 from evaluator.documents import pretty
 from evaluator.errors import EvaluatorError
@@ -46,13 +45,16 @@ _COMMON_CODES = (
 def main(argv: Sequence[str]) -> int:
     try:
         if _asks_for_help(argv):
-            _write("\n".join(["usage:", *(f"  {it}" for it in _forms(argv[0])), _NOTES]).encode())
+            lines = ["usage:", *(f"  {it}" for it in _forms(argv[0])), _NOTES]
+            write_output("\n".join(lines).encode())
             return YES
         answer = _answer(argv)
         output = pretty(answer.document)
         if len(output) > RESULT_LIMIT:
             raise EvaluatorError("receipt_limit", f"The output is over {RESULT_LIMIT:,} bytes.")
-        _write(output)
+        write_output(output)
+        for note in answer.notes:
+            print(note, file=sys.stderr)
         return YES if answer.positive else NO
     except EvaluatorError as error:
         if error.code not in _COMMON_CODES:
@@ -115,12 +117,3 @@ def _answer(argv: Sequence[str]) -> Answer:
 
 def _forms(command: str) -> list[str]:
     return [f"platonik {command} {arguments}".rstrip() for arguments in USAGE[command]]
-
-
-def _write(output: bytes) -> None:
-    try:
-        # Descriptor 1 itself: `sys.stdout` would try a failed write again at exit.
-        with os.fdopen(1, "wb", closefd=False) as stream:
-            stream.write(output)
-    except OSError as error:
-        raise EvaluatorError("output_io", f"Cannot write the output: {error.strerror}.") from None

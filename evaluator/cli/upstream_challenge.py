@@ -2,22 +2,16 @@
 
 from pydantic_core import from_json
 
-from evaluator.cli.files import RESULT_LIMIT, read_file
-from evaluator.cli.upstream_files import (
-    DOCUMENT_LIMIT,
-    HABITAT,
-    TRACK,
-    Answer,
-    each_result,
-    read_submission,
-    result_files,
-)
+from evaluator.cli import upstream_files as files
+from evaluator.cli.files import RESULT_LIMIT
+from evaluator.cli.upstream_files import HABITAT, TRACK, Answer
 from evaluator.contest.board import BoardEntry, challenge_board
 from evaluator.contest.challenge import GENERATOR, parse_index, public_cases
-from evaluator.contest.replay import read_challenge_result, read_receipt
+from evaluator.contest.replay import Mismatch, replay_challenge_result, replay_receipt
 from evaluator.contest.scoring import score
 from evaluator.contest.submission import Agent, new_submission
-from evaluator.contest.verification import check_submission, require, verify_challenge_result
+from evaluator.contest.upstream_admission import check_programs, check_submission
+from evaluator.contest.verification import require, verify_challenge_result
 from evaluator.documents import load, sha256
 from evaluator.errors import EvaluatorError
 from evaluator.track import Challenge, challenge_id
@@ -29,15 +23,15 @@ _LAST_LISTED = 96
 
 
 def run(experiment: str) -> Answer:
-    _, outcome = HABITAT.replay(load(read_file(experiment, DOCUMENT_LIMIT)))
+    _, outcome = HABITAT.replay(load(files.read(experiment)))
     assert outcome.receipt
     return Answer(from_json(outcome.receipt.seal(TRACK.name).document), outcome.passed)
 
 
 def verify_receipt(name: str) -> Answer:
-    replayed = read_receipt(HABITAT, read_file(name, RESULT_LIMIT))
-    if isinstance(replayed, str):
-        raise EvaluatorError("invalid_receipt", f"The receipt does not verify. {replayed}")
+    replayed = replay_receipt(HABITAT, files.read(name, RESULT_LIMIT))
+    if isinstance(replayed, Mismatch):
+        raise EvaluatorError("invalid_receipt", f"The receipt does not verify. {replayed.reason}")
     receipt = replayed.run.receipt
     assert receipt
     report = {
@@ -95,25 +89,27 @@ def reference(name: str, policy: str) -> Answer:
 
 def evaluate(name: str, submission_file: str) -> Answer:
     challenge = _named(name)
-    submission = read_submission(submission_file)
+    submission = files.read_submission(submission_file)
     check_submission(TRACK, challenge, submission)
+    check_programs(TRACK, challenge, submission)
     scored = score(TRACK, challenge, submission, public_cases(TRACK, challenge)[1])
     return Answer(from_json(scored.challenge_result()), scored.head.passed)
 
 
 def verify(name: str) -> Answer:
-    result = read_challenge_result(HABITAT, read_file(name, RESULT_LIMIT))
+    result = replay_challenge_result(HABITAT, files.read(name, RESULT_LIMIT))
     verify_challenge_result(HABITAT, result)
     fields = result.model_dump(include={"challenge", *SCORE_FIELDS})
     return Answer({"schema": "platonik-challenge-verify-v1", "verified": True, **fields})
 
 
 def board(directory: str) -> Answer:
-    return Answer(challenge_board(each_result(result_files(directory), _board_entry)))
+    entries, notes = files.each_result(files.list_results(directory), _board_entry)
+    return Answer(challenge_board(entries), notes=notes)
 
 
 def _board_entry(data: bytes) -> BoardEntry:
-    result = read_challenge_result(HABITAT, data)
+    result = replay_challenge_result(HABITAT, data)
     verify_challenge_result(HABITAT, result)
     return BoardEntry.of(result, TRACK.challenge(result.index).band)
 

@@ -1,13 +1,13 @@
 """What Platonik's commands read and answer."""
 
 import os
-import sys
-from collections.abc import Callable
+import stat
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from evaluator.cli.files import RESULT_LIMIT, read_file
+from evaluator.cli.files import RESULT_LIMIT, check_size, read_file, read_start, reading
 from evaluator.contest.submission import Submission, submission_type
 from evaluator.documents import parse
 from evaluator.errors import EvaluatorError, inert
@@ -25,30 +25,50 @@ _WORTH_SPREADING = 16  # fewer results are done before other processes have star
 class Answer(NamedTuple):
     document: object
     positive: bool = True
+    notes: Sequence[str] = ()
+    """Lines for standard error. An error must be alone there, so they wait for the answer."""
+
+
+def read(name: str, limit: int = DOCUMENT_LIMIT) -> bytes:
+    """Platonik reads regular files and standard input, and no other pipe or device."""
+    with reading(name):
+        if name != "-" and not stat.S_ISREG(os.stat(name).st_mode):  # noqa: PTH116 (as typed)
+            raise EvaluatorError("invalid_input", f"{name} is not a regular file.")
+    return read_file(name, limit)
 
 
 def read_submission(name: str) -> Submission[Any]:
-    return parse(submission_type(TRACK), read_file(name, DOCUMENT_LIMIT))
+    return parse(submission_type(TRACK), read(name))
 
 
-def result_files(directory: str) -> list[Path]:
-    """The regular `.json` files in a directory, in the byte order of their names."""
-    try:
-        with os.scandir(directory) as entries:
-            paths = [Path(it) for it in entries if Path(it).suffix.lower() == ".json"]
-        return sorted(filter(Path.is_file, paths), key=os.fsencode)
-    except OSError as error:
-        raise EvaluatorError("input_io", f"Cannot read {directory}: {error.strerror}.") from None
+def list_results(directory: str) -> list[Path]:
+    """The regular `.json` files in a directory, in the byte order of their names.
+
+    One that is unreadable or too large is an error now, before any is examined.
+    """
+    with reading(directory), os.scandir(directory) as entries:
+        named = [Path(it) for it in entries if Path(it).suffix.lower() == ".json"]
+        sizes = {path: path.stat().st_size for path in named if path.is_file()}
+    paths = sorted(sizes, key=os.fsencode)
+    for path in paths:
+        read_start(path, 0)
+        check_size(path, sizes[path], RESULT_LIMIT)
+    return paths
 
 
-def each_result(paths: list[Path], examine: Callable[[bytes], T | None]) -> list[T]:
-    """What `examine` makes of each file. Files that do not parse are named and left out."""
+def each_result(
+    paths: list[Path], examine: Callable[[bytes], T | None]
+) -> tuple[list[T], list[str]]:
+    """What `examine` makes of each file, and a note for each that does not parse."""
     workers = None if len(paths) >= _WORTH_SPREADING else 1
-    answers = list(spread(partial(_examine, examine), paths, workers))
-    for path, answer in zip(paths, answers, strict=True):
+    found: list[T] = []
+    notes = []
+    for path, answer in zip(paths, spread(partial(_examine, examine), paths, workers), strict=True):
         if isinstance(answer, EvaluatorError):
-            print(inert(f"skipped {path}: {answer.fault_lines()[0]}"), file=sys.stderr)
-    return [it for it in answers if it is not None and not isinstance(it, EvaluatorError)]
+            notes.append(inert(f"skipped {path}: {answer.fault_lines()[0]}"))
+        elif answer is not None:
+            found.append(answer)
+    return found, notes
 
 
 def _examine(examine: Callable[[bytes], T | None], path: Path) -> T | EvaluatorError | None:

@@ -93,22 +93,46 @@ def parse_key(text: str) -> bytes | None:
     return bytes.fromhex(digits) if re.fullmatch("[0-9a-fA-F]{64}", digits) else None
 
 
+def parse_unsigned(text: str, what: str, bits: int) -> int:
+    number = _number(text)
+    if number is None or number >> bits:
+        message = f'{what} must be a whole number of at most {bits} bits, not "{text}".'
+        raise EvaluatorError("invalid_season", message)
+    return number
+
+
 def parse_number(text: str, what: str, highest: int) -> int:
-    found = re.fullmatch(r"\+?0*([0-9]{1,10})", text)
-    if not found or not 1 <= int(found[1]) <= highest:
+    number = _number(text)
+    if not number or number > highest:
         message = f'{what} must be a number from 1 to {highest:,}, not "{text}".'
         raise EvaluatorError("invalid_season", message)
-    return int(found[1])
+    return number
+
+
+def _number(text: str) -> int | None:
+    found = re.fullmatch(r"\+?0*([0-9]{1,20})", text)
+    return int(found[1]) if found else None
 
 
 def parse_window(text: str) -> list[int]:
+    return window_of(parse_ranges(text))
+
+
+def parse_ranges(text: str) -> list[range]:
     """The challenge indices in a list such as `1-8,33`."""
-    window: set[int] = set()
+    ranges = []
     for item in text.split(","):
         ends = [parse_number(trim(end), "A challenge", LAST_INDEX) for end in item.split("-", 1)]
         if ends[0] > ends[-1]:
             raise EvaluatorError("invalid_season", f'The range "{trim(item)}" runs backwards.')
-        window.update(range(ends[0], ends[-1] + 1))
+        ranges.append(range(ends[0], ends[-1] + 1))
+    return ranges
+
+
+def window_of(ranges: Sequence[range]) -> list[int]:
+    window: set[int] = set()
+    for indices in ranges:
+        window.update(indices)
         if len(window) > WINDOW_LIMIT:
             message = f"A season has at most {WINDOW_LIMIT} challenges."
             raise EvaluatorError("invalid_season", message)

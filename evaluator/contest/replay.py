@@ -1,4 +1,8 @@
-"""Reads receipts and results, and runs each receipt's experiment again."""
+"""Parses receipts and results, and runs each receipt's experiment again.
+
+Only a file that does not parse is an error here. A receipt that does not hold becomes a `Mismatch`,
+since the caller may have other errors to report first.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -38,36 +42,41 @@ class Replay(NamedTuple):
     run: Run
 
 
-Replayed = Replay | str
-"""A receipt that holds, or why it does not."""
+class Mismatch(NamedTuple):
+    """A receipt that a fresh run did not reproduce."""
+
+    reason: str
 
 
-def read_receipt(replayer: Replayer, data: bytes) -> Replayed:
+Replayed = Replay | Mismatch
+
+
+def replay_receipt(replayer: Replayer, data: bytes) -> Replayed:
     def interpret(value: object) -> tuple[Replayed, list[Replayed]]:
         replayed = _replay(replayer, value)
         return replayed, [replayed]
 
-    return _read(data, interpret, lambda: replayer.track.receipt_type)
+    return _parse_and_replay(data, interpret, lambda: replayer.track.receipt_type)
 
 
-def read_challenge_result(replayer: Replayer, data: bytes) -> ChallengeResult[Replayed]:
+def replay_challenge_result(replayer: Replayer, data: bytes) -> ChallengeResult[Replayed]:
     def interpret(value: object) -> tuple[ChallengeResult[Replayed], list[Replayed]]:
         result = _replay_all(replayer, convert(ChallengeResult[Any], value))
         return result, result.receipts
 
-    return _read(data, interpret, lambda: _with_receipts(ChallengeResult, replayer))
+    return _parse_and_replay(data, interpret, lambda: _with_receipts(ChallengeResult, replayer))
 
 
-def read_season_result(replayer: Replayer, data: bytes) -> SeasonResult[Replayed]:
+def replay_season_result(replayer: Replayer, data: bytes) -> SeasonResult[Replayed]:
     def interpret(value: object) -> tuple[SeasonResult[Replayed], list[Replayed]]:
         outer = convert(SeasonResult[Any], value)
         result = _replay_all(replayer, outer.result)
         return outer.model_copy(update={"result": result}), result.receipts
 
-    return _read(data, interpret, lambda: _with_receipts(SeasonResult, replayer))
+    return _parse_and_replay(data, interpret, lambda: _with_receipts(SeasonResult, replayer))
 
 
-def _read(
+def _parse_and_replay(
     data: bytes,
     interpret: Callable[[object], tuple[T, list[Replayed]]],
     strict_type: Callable[[], Any],
@@ -98,7 +107,7 @@ def _unspaced(data: bytes) -> bytes:
 def _replay_all(replayer: Replayer, result: ChallengeResult[Any]) -> ChallengeResult[Replayed]:
     for case in result.cases:
         replayer.check_status(case.status)
-    receipts: list[Replayed] = [f"There are more than {CASES} receipts."]
+    receipts: list[Replayed] = [Mismatch(f"There are more than {CASES} receipts.")]
     if len(result.receipts) <= CASES:
         receipts = [_replay(replayer, receipt) for receipt in result.receipts]
     return result.model_copy(update={"receipts": receipts})
@@ -106,14 +115,14 @@ def _replay_all(replayer: Replayer, result: ChallengeResult[Any]) -> ChallengeRe
 
 def _replay(replayer: Replayer, receipt: object) -> Replayed:
     if not isinstance(receipt, dict):
-        return "It is not an object."
+        return Mismatch("It is not an object.")
     try:
         played, run = replayer.replay(receipt.get("experiment"))
     except EvaluatorError as error:
-        return " ".join([error.message, *error.fault_lines()])
+        return Mismatch(" ".join([error.message, *error.fault_lines()]))
     assert run.receipt
     fresh = run.receipt.seal(replayer.track.name).document
     if canonical(receipt) == fresh:
         return Replay(played, run)
     wrong = [name for name, value in from_json(fresh).items() if receipt.get(name) != value]
-    return f"A fresh run of its experiment gives another {' and '.join(wrong)}."
+    return Mismatch(f"A fresh run of its experiment gives another {' and '.join(wrong)}.")

@@ -1,12 +1,15 @@
 """Platonik's commands: their answers, error codes and exit statuses."""
 
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from evaluator.cli import upstream
+from evaluator.cli.files import RESULT_LIMIT
 from tests.support.commands import platonik
 
 
@@ -88,6 +91,19 @@ def test_public_results_are_verified_and_ranked(cli):
         ("season begin 1 64-65 8 --salt salt", "invalid_season"),
         ("season begin 1 1, 8 --salt salt", "invalid_season"),
         ("season begin 1 1 257 --salt salt", "invalid_season"),
+        ("season begin 1 1 257 --salt season", "invalid_salt"),
+        ("season begin 0 1 8 --salt absent", "input_io"),
+        ("season begin 0 1 8 --salt salt", "invalid_season"),
+        ("season begin 10000 1 8 --salt salt", "invalid_season"),
+        ("season begin 1 1 0 --salt salt", "invalid_season"),
+        ("season begin 1 1-300 8 --salt season", "invalid_salt"),
+        (f"season begin {2**64 - 1} 1 8 --salt season", "invalid_salt"),
+        (f"season begin {2**64} 1 8 --salt season", "invalid_season"),
+        (f"season begin 1 1 {2**32} --salt season", "invalid_season"),
+        ("season eval season entry 0 --salt season", "invalid_salt"),
+        ("season eval season entry 0 --salt salt", "invalid_season"),
+        ("season eval season entry x --salt season", "invalid_season"),
+        ("season show season/", "input_io"),
         ("season eval season entry 3 --salt salt", "invalid_season"),
         ("season eval season entry 1 --salt other-salt", "invalid_season"),
         ("season verify season result --salt other-salt", "invalid_season"),
@@ -196,8 +212,45 @@ def test_standard_input_and_output(cli):
         platonik("run", "-", input=Path("experiment").read_text()).stdout
         == cli("run experiment").out
     )
+    closed = platonik("run", "-", preexec_fn=lambda: os.close(0))
+    assert (closed.returncode, json.loads(closed.stderr)["error"]["code"]) == (2, "input_io")
+
+
+@pytest.mark.parametrize("argument", ["challenges", "season", "--version", "--help"])
+def test_output_that_cannot_be_written(argument):
     with Path("salt").open() as unwritable:
-        done = platonik(
-            "challenges", capture_output=False, stdout=unwritable, stderr=subprocess.PIPE
-        )
+        done = platonik(argument, capture_output=False, stdout=unwritable, stderr=subprocess.PIPE)
     assert (done.returncode, json.loads(done.stderr)["error"]["code"]) == (2, "output_io")
+
+
+def test_an_empty_path_is_no_file():
+    assert json.loads(platonik("run", "").stderr)["error"]["code"] == "input_io"
+
+
+def test_a_pipe_is_not_a_regular_file(cli):
+    os.mkfifo("pipe")
+    assert cli("run pipe").code == "invalid_input"
+
+
+def test_the_output_limit_is_inclusive_and_counts_the_newline(cli, monkeypatch):
+    size = len(cli("run experiment").out)
+    monkeypatch.setattr(upstream, "RESULT_LIMIT", size)
+    assert cli("run experiment").status == 0
+    monkeypatch.setattr(upstream, "RESULT_LIMIT", size - 1)
+    assert cli("run experiment").code == "receipt_limit"
+
+
+def test_a_directory_is_sized_up_before_anything_is_checked(cli):
+    cli("challenge eval challenge-0001 entry").save("results/a.json")
+    edit("results/a.json", ('"total_work": ', '"total_work": 1'))
+    with Path("results/b.json").open("wb") as huge:
+        huge.truncate(RESULT_LIMIT + 1)
+    assert cli("challenge board results").code == "input_limit"
+    assert cli("season board season results --salt season").code == "input_limit"
+
+
+def test_skipped_files_are_named_only_beside_an_answer(cli):
+    Path("results/broken.json").write_text("{")
+    assert cli("season admit season results entry").err.startswith("skipped results/broken.json")
+    edit("season", ("open", "ajar"))
+    assert cli("season admit season results entry").code == "invalid_season"
