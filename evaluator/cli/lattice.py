@@ -3,8 +3,6 @@
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Callable
-from pathlib import Path
 
 from evaluator import __version__
 from evaluator.errors import EvaluatorError
@@ -13,15 +11,16 @@ _EPILOG = "Exit status: 0 for success, 1 for an incorrect answer or an error, 2 
 
 
 def main() -> int:
-    options = _parser().parse_args()
     try:
-        from evaluator.cli import lattice_commands
+        try:
+            options = _parser().parse_args()
+            from evaluator.cli import lattice_commands
 
-        status: int = getattr(lattice_commands, options.command)(options) or 0
-        sys.stdout.flush()
-        return status
+            return getattr(lattice_commands, options.command)(options) or 0
+        finally:
+            _flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        pass  # the reader left, as `head` does
     except OSError as error:
         print(f"Error: {EvaluatorError('input_io', str(error))}", file=sys.stderr)
     except EvaluatorError as error:
@@ -29,6 +28,15 @@ def main() -> int:
     except KeyboardInterrupt:
         return 130
     return 1
+
+
+def _flush() -> None:
+    try:
+        print(end="", flush=True)
+    except OSError:
+        # Or Python would try the same write again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 def _parser() -> ArgumentParser:
@@ -53,16 +61,16 @@ def _parser() -> ArgumentParser:
 
     run = command("run", "run a module on a scenario and judge it", "--module", "--scenario")
     run.add_argument("--entry", metavar="NAME", default="simulate", help="default: %(default)s")
-    for flag, bits, default in ("--fuel-limit", 64, 5 * 10**9), ("--max-memory-bytes", 63, 2**28):
+    for flag, default in ("--fuel-limit", 5 * 10**9), ("--max-memory-bytes", 2**28):
         run.add_argument(
-            flag, metavar="N", type=_unsigned(bits), default=default, help="default: %(default)s"
+            flag, metavar="N", type=_unsigned, default=default, help="default: %(default)s"
         )
 
     gen = command("gen", "print a scenario, always the same one for the same arguments")
     gen.add_argument("--seed", required=True, help="64 bits, in decimal or after 0x")
     gen.add_argument("--grid", metavar="WxH", default="64x64", help="default: %(default)s")
     gen.add_argument(
-        "--ticks", metavar="N", type=_unsigned(64), default=100_000, help="default: %(default)s"
+        "--ticks", metavar="N", type=_unsigned, default=100_000, help="default: %(default)s"
     )
     gen.add_argument("--layout", choices=["lines", "bus"], default="lines", help="default: lines")
 
@@ -72,23 +80,20 @@ def _parser() -> ArgumentParser:
     command("rules", "print the rules, which are enough to write an engine")
 
     training = command("training", "write scenarios with their answers, and a starter engine")
-    training.add_argument("--out", metavar="DIR", type=Path, required=True)
+    training.add_argument("--out", metavar="DIR", required=True)
 
     witness = command("witness", "write our own engine, whose fuel is par")
-    witness.add_argument("--out", metavar="FILE", type=Path, required=True)
+    witness.add_argument("--out", metavar="FILE", required=True)
 
     grade = command("grade", "score a module on the held-out scenarios", "--module")
     grade.add_argument("--json", action="store_true", help="print JSON for a program to read")
 
     for printer in solve, gen, schema:
-        printer.add_argument("--out", metavar="FILE", type=Path, help="write here instead")
+        printer.add_argument("--out", metavar="FILE", help="write here instead")
     return parser
 
 
-def _unsigned(bits: int) -> Callable[[str], int]:
-    def number(text: str) -> int:
-        if not (text.isascii() and text.isdecimal() and int(text) < 2**bits):
-            raise ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**bits - 1}")
-        return int(text)
-
-    return number
+def _unsigned(text: str) -> int:
+    if not (text.isascii() and text.isdecimal() and int(text) < 2**64):
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**64 - 1}")
+    return int(text)

@@ -73,13 +73,13 @@ def rules(options: Namespace) -> None:
 
 def training(options: Namespace) -> None:
     for name, content in kit.files().items():
-        path = options.out / name
+        path = Path(options.out, name)
         # The entrant's engine and notes may well live in these very files.
         if not path.exists():
-            _deliver(content, path)
+            _deliver(content, str(path))
         elif path.read_bytes() != content:
             print(f"kept your {path}, which differs from the kit's", file=sys.stderr)
-    print(f"wrote the training kit; start with {options.out / 'README.md'}", file=sys.stderr)
+    print(f"wrote the training kit; start with {Path(options.out, 'README.md')}", file=sys.stderr)
 
 
 def witness(options: Namespace) -> None:
@@ -113,11 +113,12 @@ def _seed(text: str) -> int:
     raise EvaluatorError("invalid_input", f'A seed is 64 bits, decimal or after 0x, not "{text}".')
 
 
-def _deliver(document: bytes, out: Path | None, news: str | None = None) -> None:
+def _deliver(document: bytes, out: str | None, news: str | None = None) -> None:
     if out is None:
         sys.stdout.buffer.write(document)
         return
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_bytes(document)
+    Path(out).parent.mkdir(parents=True, exist_ok=True)
+    with open(out, "wb") as file:  # noqa: PTH123 (Path would turn "a/" into "a")
+        file.write(document)
     if news:
         print(f"{news} -> {out}", file=sys.stderr)

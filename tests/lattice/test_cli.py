@@ -1,11 +1,15 @@
 import json
+import os
 import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import jsonschema
 import pytest
 
+import evaluator
 from evaluator.cli.lattice import main
 from evaluator.tracks.lattice import grading, kit, witness
 from tests.lattice.factories import belt, document, source
@@ -179,3 +183,43 @@ def test_without_the_extra_it_says_how_to_install_it(lattice, program):
     failed = subprocess.run(command, capture_output=True, text=True)
     assert failed.returncode == 1
     assert failed.stderr.endswith('run: pip install ".[lattice]"\n')
+
+
+def test_paths_are_used_as_typed(lattice):
+    news = "solved 1 snapshot(s) -> ./o//x.json\n"
+    assert lattice("solve --scenario line.json --out ./o//x.json") == (0, "", news)
+    assert lattice("solve --scenario line.json/")[:2] == (1, "")
+    assert lattice("solve --scenario line.json --out new/")[:2] == (1, "")
+    assert not Path("new").exists()
+
+
+def test_a_scenario_may_come_through_a_pipe(lattice):
+    piped = run("lattice", "solve", "--scenario", "/dev/stdin", input=Path("line.json").read_text())
+    assert piped.stdout == lattice("solve --scenario line.json")[1] != ""
+
+
+def test_the_memory_limit_has_64_bits(lattice):
+    line = "run --module m.wasm --scenario line.json --max-memory-bytes"
+    assert lattice(f"{line} {2**64 - 1}", witness.module())[0] == 0
+    assert lattice(f"{line} {2**64}")[0] == 2
+
+
+@pytest.mark.parametrize("line", ["--version", "schema state"])
+def test_output_that_cannot_be_written_is_one_error(line):
+    with Path(__file__).open() as unwritable:
+        streams = {"capture_output": False, "stdout": unwritable, "stderr": subprocess.PIPE}
+        done = run("lattice", *line.split(), env={"PYTHONUNBUFFERED": ""}, **streams)
+    assert (done.returncode, done.stderr[:6], done.stderr.count("\n")) == (1, "Error:", 1)
+
+
+def test_a_changed_constant_renews_the_compiled_engine(lattice, tmp_path):
+    def solve():
+        code = "from evaluator.cli.lattice import main; main()"
+        command = [sys.executable, "-c", code, "solve", "--scenario", "line.json"]
+        return subprocess.check_output(command, env=os.environ | {"PYTHONPATH": "."}, text=True)
+
+    shutil.copytree(Path(evaluator.__file__).parent, tmp_path / "evaluator")
+    assert '"pos": 128' in solve()
+    constants = tmp_path / "evaluator/tracks/lattice/prototypes.py"
+    constants.write_text(constants.read_text().replace("ENTRY = 192", "ENTRY = 96"))
+    assert '"pos": 32' in solve()

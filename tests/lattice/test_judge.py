@@ -92,3 +92,24 @@ def test_too_few_snapshots(state):
 def test_a_huge_output_is_never_read(state):
     module = wasm(f"i64.const {2**28}", memory='(memory (export "memory") 4096)')
     assert judge.judge(module, SCENARIO, state, LIMITS).failure.cause == "output_too_large"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "diagnosis"),
+    [
+        ('"tick"', '"z": NaN, "tick"', "output: NaN is not JSON"),
+        ('"tick"', '"z": [-Infinity], "tick"', "output: -Infinity is not JSON"),
+        ('"tick"', '"tick": 1, "tick"', "output[0].tick: is there twice"),
+        ('"source"', '"source": {"emit_phase": 0}, "source"', "source: is there twice"),
+        ('"emit_phase": 0', '"emit_phase": -0', "emit_phase: Input should be a valid integer"),
+        ('"tick"', '"z": -0, "z": {"tick": 1, "tick": "NaN"}, "tick"', None),
+    ],
+)
+def test_what_a_lenient_parser_forgives_is_malformed(state, old, new, diagnosis):
+    assert old in json.dumps(state)
+    outcome = judged(json.dumps(state).replace(old, new, 1).encode())
+    if diagnosis:
+        assert outcome.failure.cause == "malformed_output"
+        assert outcome.diagnosis.endswith(diagnosis)
+    else:
+        assert outcome == judge.Outcome(4)

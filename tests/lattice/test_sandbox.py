@@ -27,6 +27,8 @@ MISBEHAVING = {
         wasm(extra="(memory 1)"),
         wasm(extra="(type (struct))"),
         wasm(extra="(tag)"),
+        wasm("(drop (i64.mul_wide_u (i64.const 1) (i64.const 1)))"),
+        wasm(extra="(type $t (func)) (func (param (ref $t)))"),
     ],
     "has_imports": [
         wasm(extra='(import "SHOUT" "SHOUT" (func))'),
@@ -38,7 +40,6 @@ MISBEHAVING = {
         wasm(alloc=""),
         wasm(alloc='(func (export "alloc") (param i64) (result i32) i32.const 0)'),
         wasm(alloc='(func (export "alloc") (param v128 funcref) (result i32) i32.const 0)'),
-        wasm(alloc='(type $t (func)) (func (export "alloc") (param (ref $t)))'),
         wasm(alloc='(global (export "alloc") i32 (i32.const 0))'),
     ],
     "table_limit": [wasm(extra="(table 1000000000 funcref)"), wasm(extra="(table 1 funcref)" * 5)],

@@ -79,3 +79,15 @@ def test_the_input_has_a_fixed_order_and_no_ignored_keys():
 def test_a_file_as_windows_saves_it(encoding):
     saved = json.dumps(GOOD, indent=2).replace("\n", "\r\n").encode(encoding)
     assert read_scenario(saved) == scenario_of(GOOD)
+
+
+@pytest.mark.parametrize(
+    ("value", "place"),
+    [
+        (list(GOOD.values()), ""),
+        (GOOD | {"grid": [16, 16]}, "grid"),
+        (GOOD | {"entities": [["sink", 0, 0, "E"]]}, "entities[0]"),
+    ],
+)
+def test_a_list_is_not_an_object(value, place):
+    assert refusal(json.dumps(value)) == ("invalid_json", place)

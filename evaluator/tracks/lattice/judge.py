@@ -1,8 +1,10 @@
 """Runs a module on a scenario, and holds what it returns against the reference's answer."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -53,11 +55,14 @@ def judge(
     if isinstance(answer, Failure):
         return Outcome(None, answer, diagnosis=sandbox.diagnose(module, limits))
     try:
-        state = _state_reader().validate_json(answer.output, strict=True)
+        state = _read_state(answer.output)
     except ValidationError as error:
-        first = error.errors(include_url=False, include_input=False)[0]
+        first = error.errors(include_url=False)[0]
         place = "".join(f"[{it}]" if isinstance(it, int) else f".{it}" for it in first["loc"])
-        return Outcome(None, _MALFORMED, diagnosis=f"output{place}: {first['msg']}")
+        problem = "is there twice" if first["input"] is ... else first["msg"]
+        return Outcome(None, _MALFORMED, diagnosis=f"output{place}: {problem}")
+    except ValueError as error:
+        return Outcome(None, _MALFORMED, diagnosis=f"output: {error}")
     failure = compare(state, expected)
     if failure and failure.cause == "wrong_state":
         at = [each["tick"] for each in expected].index(failure.tick or 0)
@@ -86,6 +91,33 @@ def compare(state: Sequence[Snapshot], expected: Sequence[Snapshot]) -> Failure 
             detail = f"snapshot tick {tick}: expected {wanted} got {found}"
             return Failure("wrong_state", detail, tick)
     return None
+
+
+def _read_state(output: bytes) -> list[Snapshot]:
+    state = _state_reader().validate_json(output, strict=True)
+    if canonical(state) != output:
+        # That quick parser bounds the nesting, but forgives NaN, -0 and a repeated key.
+        exact = json.loads(
+            output, object_pairs_hook=_spoil_repeats, parse_int=_integer, parse_constant=_not_json
+        )
+        _state_reader().validate_python(exact, strict=True)
+    return state
+
+
+def _spoil_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A repeated key gets a value of no JSON type, which passes only where the key is ignored."""
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        fields[key] = ... if key in fields else value
+    return fields
+
+
+def _integer(text: str) -> int | float:
+    return -0.0 if text == "-0" else int(text)
+
+
+def _not_json(name: str) -> None:
+    raise ValueError(f"{name} is not JSON")
 
 
 @cache

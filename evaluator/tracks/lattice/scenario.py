@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 
 from evaluator.documents import U32, U64, Record, nearest_name, parse, quote
 from evaluator.errors import EvaluatorError, Fault
@@ -27,7 +27,18 @@ def _listed(names: Collection[str]) -> Any:
     return Field(json_schema_extra={"enum": list(names)})
 
 
-class Placed(Record):
+class Keyed(Record):
+    """A record that must be an object. Reading a list as one is Platonik's rule, not Lattice's."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_list(cls, value: Any) -> Any:
+        if isinstance(value, list):
+            raise ValueError("should be an object")
+        return value
+
+
+class Placed(Keyed):
     model_config = ConfigDict(extra="ignore")
 
     type: str
@@ -93,12 +104,12 @@ class Sink(Facing):
 Entity = Belt | Splitter | Inserter | Crafter | Source | Sink
 
 
-class Grid(Record):
+class Grid(Keyed):
     width: I32
     height: I32
 
 
-class Scenario(Record):
+class Scenario(Keyed):
     """A factory. The order of `entities` is the order in which they act and are reported."""
 
     version: U32 = Field(json_schema_extra={"const": 1})

@@ -9,14 +9,14 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from evaluator.documents import Record, convert, digest, sha256
+from evaluator.documents import convert, digest, sha256
 from evaluator.errors import EvaluatorError, Fault
 from evaluator.track import Challenge, Failure, Receipt, Run, Track
 from evaluator.tracks import sandbox
 from evaluator.tracks.lattice import judge, kit, replay, witness
 from evaluator.tracks.lattice.generator import LAYOUTS, Order
 from evaluator.tracks.lattice.picture import picture
-from evaluator.tracks.lattice.scenario import Scenario
+from evaluator.tracks.lattice.scenario import Keyed, Scenario
 from evaluator.tracks.lattice.state import Snapshot
 
 
@@ -45,7 +45,7 @@ _SILENT = bytes.fromhex(
 )
 
 
-class Programs(Record):
+class Programs(Keyed):
     module: str
     """A WebAssembly module in base64."""
 

@@ -44,6 +44,9 @@ def engine() -> wasmtime.Engine:
     config.wasm_exceptions = False
     config.wasm_memory64 = False
     config.wasm_multi_memory = False
+    # Wasmtime 45 without GC support, on which Lattice was designed, had these two off.
+    config.wasm_wide_arithmetic = False
+    config.wasm_function_references = False
     config.max_wasm_stack = STACK_BYTES
     config.parallel_compilation = False
     if (sys.platform, platform.machine()) == ("linux", "x86_64"):
@@ -84,7 +87,8 @@ def instantiate(code: bytes, job: Job) -> tuple[wasmtime.Store, wasmtime.Instanc
     runtime = engine()
     module = wasmtime.Module.deserialize(runtime, code)
     store = wasmtime.Store(runtime)
-    store.set_limits(job["memory_bytes"], job["table_elements"], tables=job["tables"])
+    memory_bytes = min(job["memory_bytes"], 2**63 - 1)  # the bindings take a signed number
+    store.set_limits(memory_bytes, job["table_elements"], tables=job["tables"])
     store.set_fuel(INSTANTIATION_FUEL)
     try:
         return store, wasmtime.Instance(store, module, [])

@@ -7,12 +7,15 @@ The records that it works on are described in `world.py`.
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import product
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from evaluator.documents import sha256
+from evaluator.tracks.lattice import prototypes
 from evaluator.tracks.lattice.prototypes import (
     ENTRY,
     INPUT_CAP,
@@ -86,6 +89,7 @@ class Factory(NamedTuple):
 
 
 # Nothing here allocates, so numba's counting of references (`_nrt`) would be pure waste.
+# That option is private, which is why the oldest numba allowed is the one that is tested.
 _jit: Any = numba.jit
 _OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True}
 
@@ -96,6 +100,8 @@ def rule(function: Function) -> Function:
 
 
 def entry_point(function: Function) -> Function:
+    # The constants of `prototypes` are compiled in. Numba names its cache after the function.
+    function.__qualname__ += "_" + sha256(Path(prototypes.__file__).read_bytes())[-16:]
     compiled = _jit(function, **_OPTIONS)
     with suppress(RuntimeError):  # neither the package's nor the user's cache is writable
         compiled.enable_caching()
