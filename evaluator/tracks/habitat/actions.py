@@ -135,10 +135,8 @@ def _emit(state: State, links: list[LinkState], bit: bool, evidence: int | None)
     for link in links:
         signal = state.next_signal, link, bit, state.tick + link.delay, evidence
         state.next_signal += 1
-        if not link.enabled:
-            outcome = "disabled"
-        elif link.sender.position - link.recipient.position not in TOWARDS:
-            outcome = "not_adjacent"
+        if obstacle := link.obstacle():
+            outcome = obstacle
         elif len(state.pending) == PENDING_LIMIT:
             outcome = "full"
         else:

@@ -43,7 +43,7 @@ class Decision:
 
     __slots__ = (
         *("action", "bit", "choosing", "error", "interaction", "keep", "put", "remembering"),
-        *("rule", "selection_work", "step", "total", "written"),
+        *("rule", "selection_work", "step", "written"),
     )
 
     def __init__(self, index: int | None, rule: Fields, view: int, selection: list[int]) -> None:
@@ -61,7 +61,6 @@ class Decision:
         if rule["remember"]:
             self.remembering = Bill(MEMORY_WRITES)
             self._write(rule["remember"])
-        self.total = self.choosing.total + self.remembering.total
 
     def _act(self, view: int) -> list[int]:
         """Settle what the view can of the action, and return those charges."""

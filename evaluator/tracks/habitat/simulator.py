@@ -1,4 +1,14 @@
-"""The habitat's clock: what happens in a tick, in the order of the rules."""
+"""The habitat's clock: what happens in a tick, in the order of the rules.
+
+Start at `Simulation._play`, which is one tick. It leans on these:
+
+- A *view* (`view.py`) is all that a cell can sense, as the bits of one integer.
+- A *policy* (`policy.py`) is a program. It turns a view into a *decision*: the rule that fires, its
+  cost, and its effect on the cell. `actions.py` does the actions that reach outside the cell.
+- A *bill* (`meter.py`) is the charges of one step, added up beforehand. The meter takes it whole,
+  or stops part of the way at a limit. A step is paid for before it changes anything.
+- *Lanes* (`lanes.py`) roll the order in which the cells act, for every tick at once.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import repeat
@@ -178,10 +188,8 @@ class Simulation:
             state.meter.charge(_DELIVER)
             state.pending.remove(signal)
             cell, port = link.recipient, link.port
-            if not link.enabled:
-                outcome = "disabled"
-            elif link.sender.position - cell.position not in TOWARDS:
-                outcome = "not_adjacent"
+            if obstacle := link.obstacle():
+                outcome = obstacle
             elif cell.inbox[port]:
                 outcome = "full"
             else:

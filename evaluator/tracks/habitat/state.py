@@ -97,6 +97,12 @@ class LinkState:
             self.sender = state.cells[link.sender]
             self.sender.links[link.from_port].append(self)
 
+    def obstacle(self) -> str | None:
+        """Why no signal can cross now. It is asked when one is sent, and again when it is due."""
+        if not self.enabled:
+            return "disabled"
+        return None if self.sender.position - self.recipient.position in TOWARDS else "not_adjacent"
+
 
 class Log:
     """What happened in the current tick. Only a run that writes frames keeps one."""
