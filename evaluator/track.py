@@ -1,5 +1,6 @@
 """The Track protocol, which is all that a contest knows of a task, and the witnessed search."""
 
+import re
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,7 +11,7 @@ from pathlib import Path
 from traceback import walk_tb
 from typing import Any, Generic, TypeVar
 
-from evaluator.documents import canonical, pretty, sha256
+from evaluator.documents import canonical, quote, sha256
 from evaluator.errors import EvaluatorError, Fault
 
 Programs = TypeVar("Programs")
@@ -172,7 +173,14 @@ class Track(ABC, Generic[Programs, Case]):
 
     def narrate(self, receipt: Mapping[str, Any]) -> str:
         """A sealed receipt as text for a terminal."""
-        return pretty({key: receipt[key] for key in ("experiment", "result")}).decode()
+        lines = ["The receipt, as the track recorded it:"]
+        for part in "experiment", "result":
+            fields = receipt[part] if isinstance(receipt[part], dict) else {"": receipt[part]}
+            for name, value in fields.items():
+                text = f"{part}.{name}".rstrip(".") + f": {quote(value)}"
+                first, *rest = re.findall(r"(.{1,94}(?= |$)|.{94}) ?", text, re.DOTALL)
+                lines += [f"  {first}", *(f"      {line}" for line in rest)]
+        return "\n".join(lines)
 
     def picture(self, case: Case) -> str | None:
         """A case as an SVG image."""
@@ -202,6 +210,12 @@ def added_track_names() -> list[str]:
     return sorted(it.name for it in installed if not it.module.startswith("evaluator."))
 
 
+def default_track_name() -> str:
+    """The contest's own track if exactly one is installed, and otherwise the habitat."""
+    added = added_track_names()
+    return added[0] if len(added) == 1 else DEFAULT_TRACK
+
+
 @cache
 def find_track(name: str) -> AnyTrack:
     for entry_point in entry_points(group=ENTRY_POINT_GROUP, name=name):
@@ -226,10 +240,15 @@ def mishap(error: BaseException) -> str:
     """An exception in a track's code as one line, with the place that raised it."""
     place = ""
     for frame, line in walk_tb(error.__traceback__):
-        package = frame.f_globals.get("__name__", "").partition(".")[0]
-        if package not in {"evaluator", "pydantic", *sys.stdlib_module_names}:
+        module = frame.f_globals.get("__name__", "")
+        is_foreign = module.partition(".")[0] not in {
+            "evaluator",
+            "pydantic",
+            *sys.stdlib_module_names,
+        }
+        if is_foreign or module.startswith("evaluator.tracks."):
             place = f" ({frame.f_code.co_filename}, line {line})"
-    return f"{type(error).__name__}: {error}{place}"
+    return f"{type(error).__name__}: {str(error)[:200]}{place}"
 
 
 def mix(value: int) -> int:

@@ -4,8 +4,16 @@ import shlex
 from argparse import Namespace
 
 from evaluator.cli.command import NO, YES, execute, new_parser, show
-from evaluator.cli.entries import add_challenge_option, case_lines, load_entry, refusal_lines
+from evaluator.cli.entries import (
+    add_challenge_option,
+    add_track_option,
+    case_lines,
+    load_entry,
+    refusal_lines,
+    require_track,
+)
 from evaluator.contest.admission import Candidate
+from evaluator.contest.blame import blaming_tracks
 from evaluator.contest.evidence import training_scores
 from evaluator.contest.refusals import Refusal
 from evaluator.contest.tally import Tally
@@ -18,16 +26,19 @@ def main(argv: list[str]) -> int:
     parser = new_parser("check", about, _check)
     parser.add_argument("file", metavar="FILE", help="an entry, or - for standard input")
     add_challenge_option(parser)
+    add_track_option(parser)
     parser.add_argument(
         "--repo", metavar="OWNER/NAME", help="also apply its open season's terms to your account"
     )
     return execute(parser, argv[1:])
 
 
+@blaming_tracks()
 def _check(options: Namespace) -> int:
     name = inert(options.file)
     try:
         candidate = load_entry(options.file, options.challenge).candidate
+        require_track(options.track, options.file, candidate.track)
         season, left = (None, None) if options.repo is None else _admit(candidate, options.repo)
     except Refusal as refusal:
         _show_refusal(options, name, refusal)
@@ -41,7 +52,7 @@ def _check(options: Namespace) -> int:
         f"{tally.cases_total}.",
         *case_lines(training, "train"),
         f"With a failed case counted at par, the ratio to par is {ratio(tally.ratio)}.",
-        f"To watch a case and see where its work goes: {_replay_command(options)}",
+        f"To see what happens in a case: {_replay_command(options)}",
     ]
     if left is not None:
         lines.append(f"{season} would take it. You have {counted(left, 'attempt')} left.")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from evaluator.cli.files import RESULT_LIMIT, read_start
 from evaluator.contest.admission import Candidate, check_size, read_entry
+from evaluator.contest.blame import blaming_tracks
 from evaluator.contest.records import CaseScore
 from evaluator.contest.refusals import Refusal
 from evaluator.contest.submission import new_submission
@@ -39,6 +40,18 @@ def add_challenge_option(parser: ArgumentParser) -> None:
     )
 
 
+def add_track_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--track", metavar="NAME", help="the file names its track; if you do too, they must agree"
+    )
+
+
+def require_track(wanted: str | None, name: str, found: AnyTrack) -> None:
+    """Checks `--track` against the track that the file `name` is for."""
+    if wanted is not None and find_track(wanted) is not found:
+        raise EvaluatorError("usage", f"{name} is for the {found.name} track, not {wanted}.")
+
+
 def load_entry(name: str, challenge: int | None = None) -> EntryFile:
     """A submission, or a track's bare file. Any fault in the contents is a Refusal."""
     return _entry_in(name, _read(name), challenge)
@@ -60,6 +73,7 @@ def bare_track(name: str) -> AnyTrack | None:
     return next((track for track in _tracks() if track.bare_suffix == suffix), None)
 
 
+@blaming_tracks()
 def _entry_in(name: str, data: bytes, challenge: int | None) -> EntryFile:
     if track := bare_track(name):
         if challenge is None:

@@ -48,7 +48,7 @@ def shard_job(options: Namespace) -> int:
         name = choose_season(store, job, _dispatched(job.event["inputs"]).season)
         tip = store.fetch()
         season = Contest.load(tip).season(name)
-        tallies = play(season, tip, options.shard, progress=log_progress)
+        tallies = play(season, tip, options.shard, progress=log_progress, log=log)
     options.shards.mkdir(parents=True, exist_ok=True)
     file = options.shards / f"shard-{options.shard.number}.json"
     file.write_bytes(shard_file(season, options.shard, tallies))

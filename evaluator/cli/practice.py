@@ -8,8 +8,14 @@ from pathlib import Path
 from time import monotonic
 
 from evaluator.cli.command import YES, execute, new_parser, positive, progress_bar, show
-from evaluator.cli.entries import add_challenge_option, runnable_entry
+from evaluator.cli.entries import (
+    add_challenge_option,
+    add_track_option,
+    require_track,
+    runnable_entry,
+)
 from evaluator.contest.admission import Candidate
+from evaluator.contest.blame import blaming_tracks
 from evaluator.contest.challenge import CASES
 from evaluator.contest.intervals import Estimate
 from evaluator.contest.practice import (
@@ -36,6 +42,7 @@ def main(argv: list[str]) -> int:
     parser = new_parser("practice", about, _practice)
     parser.add_argument("file", metavar="FILE", help="an entry, or - for standard input")
     add_challenge_option(parser)
+    add_track_option(parser)
     parser.add_argument(
         "--worlds",
         type=positive,
@@ -64,8 +71,10 @@ def _seed(text: str) -> int:
     return int(text)
 
 
+@blaming_tracks()
 def _practice(options: Namespace) -> int:
     entry = runnable_entry(options.file, options.challenge)
+    require_track(options.track, options.file, entry.track)
     rival = None if options.against is None else _rival(options.against, entry)
     worlds = options.worlds or entry.track.practice_size
     if worlds > WORLDS_LIMIT:

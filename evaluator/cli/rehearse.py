@@ -47,6 +47,7 @@ def _rehearse(options: Namespace) -> int:
         f"\nThe season {state}.",
         f"  standings      {out}/repo/season/README.md",
         f"  site           {out}/site/index.html",
+        f"  verdicts       {out}/verdicts.md",
         f"  pull requests  {out}/pulls/",
         f"  logs           {out}/logs/",
     ]

@@ -4,9 +4,16 @@ from argparse import Namespace
 from pathlib import Path
 
 from evaluator.cli.command import YES, execute, new_parser, positive, show
-from evaluator.cli.entries import add_challenge_option, bare_track, runnable_entry
+from evaluator.cli.entries import (
+    add_challenge_option,
+    add_track_option,
+    bare_track,
+    require_track,
+    runnable_entry,
+)
 from evaluator.cli.files import RESULT_LIMIT, read_file
-from evaluator.documents import load
+from evaluator.contest.blame import blaming_tracks
+from evaluator.documents import load_result
 from evaluator.errors import EvaluatorError, inert
 from evaluator.publish.site.recording import Recording, is_entry, record_training, recording_of
 
@@ -21,6 +28,7 @@ def main(argv: list[str]) -> int:
         "file", metavar="FILE", help="an entry, a receipt or a result; - for standard input"
     )
     add_challenge_option(parser)
+    add_track_option(parser)
     parser.add_argument(
         "--case",
         metavar="N",
@@ -33,11 +41,18 @@ def main(argv: list[str]) -> int:
     return execute(parser, argv[1:])
 
 
+@blaming_tracks()
 def _replay(options: Namespace) -> int:
     recording = _recording(options.file, options.challenge)
+    require_track(options.track, options.file, recording.track)
     case = options.case or recording.first_failure()
     account = recording.narrate(case)  # with --out too, as it finds a receipt that makes no sense
-    report = {"track": recording.track.name, "case": case, "cases": recording.rows}
+    report = {
+        "track": recording.track.name,
+        "case": case,
+        "cases": recording.rows,
+        "why": recording.why,
+    }
     if options.out:
         _write_page(recording, case, options.out)
         show(options, {**report, "page": str(options.out)}, f"Open {inert(str(options.out))}")
@@ -48,7 +63,7 @@ def _replay(options: Namespace) -> int:
 
 def _recording(name: str, challenge: int | None) -> Recording:
     data = read_file(name, RESULT_LIMIT)
-    if bare_track(name) or is_entry(document := load(data)):
+    if bare_track(name) or is_entry(document := load_result(data)):
         return record_training(runnable_entry(name, challenge, data))
     if challenge is not None:
         raise EvaluatorError("usage", f"--challenge is for an entry, which {name} is not.")
@@ -61,6 +76,7 @@ def _overview(recording: Recording, case: int) -> str:
     lines = [
         f"case {number}: {'passed' if row.passed else 'failed'}, "
         f"{row.work:,} {recording.track.work_unit}"
+        + (f". {recording.why[number]}" if number in recording.why else "")
         for number, row in enumerate(recording.rows, 1)
     ]
     return "\n".join([*lines, "", f"This is case {case}. Choose another with --case N.", "", ""])
@@ -73,4 +89,4 @@ def _write_page(recording: Recording, case: int, out: Path) -> None:
         # A slip here would put a page in the place of a result or an entry.
         raise EvaluatorError("usage", f"--out should name an .html file, not {out}.")
     out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_bytes(standalone_page(recording.track, recording.document, case))
+    out.write_bytes(standalone_page(recording.track, recording.document, case, recording.why))

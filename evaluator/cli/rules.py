@@ -6,10 +6,12 @@ from itertools import groupby
 
 from evaluator.cli.command import YES, execute, new_parser, show
 from evaluator.cli.entries import challenge_index
+from evaluator.contest.blame import blaming_tracks
 from evaluator.contest.submission import new_submission
 from evaluator.documents import pretty
 from evaluator.errors import EvaluatorError
-from evaluator.track import DEFAULT_TRACK, AnyTrack, Challenge, find_track, track_names
+from evaluator.publish.rules import full_rules
+from evaluator.track import AnyTrack, Challenge, default_track_name, find_track, track_names
 
 
 def main(argv: list[str]) -> int:
@@ -21,13 +23,14 @@ def main(argv: list[str]) -> int:
         metavar="CHALLENGE",
         help="such as 1, or a family's name for its first",
     )
-    parser.add_argument("--track", default=DEFAULT_TRACK, help="default: %(default)s")
+    parser.add_argument("--track", default=default_track_name(), help="default: %(default)s")
     parser.add_argument(
         "--witness", action="store_true", help="print only the witness, as an entry to start from"
     )
     return execute(parser, argv[1:])
 
 
+@blaming_tracks()
 def _rules(options: Namespace) -> int:
     track = find_track(options.track)
     if options.challenge is None:
@@ -41,7 +44,7 @@ def _rules(options: Namespace) -> int:
     if options.witness:
         sys.stdout.buffer.write(pretty(witness))
         return YES
-    rules = track.rules(challenge).rstrip()
+    rules = full_rules(track, challenge)
     if sys.stdout.isatty() and not options.json:
         from rich.console import Console
         from rich.markdown import Markdown
@@ -77,7 +80,7 @@ def _listing(track: AnyTrack) -> str:
             first, *rest = members
             lines.append(f"  band {band}  {first.id}" + (f" to {rest[-1].id}" if rest else ""))
     command = f"platonik rules {track.challenges[0].index}"
-    command += "" if track.name == DEFAULT_TRACK else f" --track {track.name}"
+    command += "" if track.name == default_track_name() else f" --track {track.name}"
     lines += ["", f"Read one:        {command}"]
     lines.append(f"Start an entry:  {command} --witness > entry.json")
     if others := [name for name in track_names() if name != track.name]:

@@ -6,7 +6,7 @@ from argparse import Namespace
 from evaluator.cli.command import YES, execute, new_parser, show
 from evaluator.documents import pretty
 from evaluator.publish.schemas import DOCUMENTS
-from evaluator.track import DEFAULT_TRACK, find_track
+from evaluator.track import default_track_name, find_track
 
 
 def main(argv: list[str]) -> int:
@@ -14,7 +14,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument(
         "name", nargs="?", choices=list(DOCUMENTS), metavar="NAME", help=", ".join(DOCUMENTS)
     )
-    parser.add_argument("--track", default=DEFAULT_TRACK, help="default: %(default)s")
+    parser.add_argument("--track", default=default_track_name(), help="default: %(default)s")
     return execute(parser, argv[1:])
 
 

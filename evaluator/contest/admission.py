@@ -14,10 +14,10 @@ from evaluator.contest.submission import SCHEMA_SUFFIX, Submission, submission_t
 from evaluator.documents import convert, digest, load, nearest_name, quote
 from evaluator.errors import EvaluatorError, Fault
 from evaluator.track import (
-    DEFAULT_TRACK,
     AnyTrack,
     Challenge,
     challenge_id,
+    default_track_name,
     find_track,
     track_names,
 )
@@ -148,7 +148,7 @@ def _track_of(document: object) -> AnyTrack:
         raise Refusal("invalid_submission", "This is not a submission.", [fault])
     if isinstance(schema, str) and schema in schemas:
         return find_track(schemas[schema])
-    nearest = nearest_name(schema or DEFAULT_TRACK + SCHEMA_SUFFIX, schemas)
+    nearest = nearest_name(schema or default_track_name() + SCHEMA_SUFFIX, schemas)
     problem = f"names no track, and should be one of {', '.join(schemas)}"
     fault = Fault("schema", problem, quote(schema), nearest)
     raise Refusal("unknown_schema", "The file does not say which track it is for.", [fault])

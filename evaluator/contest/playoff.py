@@ -5,11 +5,12 @@ they come out the same however it is cut.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field, ValidationError
 
+from evaluator.contest.blame import MACHINE_FAULTS, blaming_tracks
 from evaluator.contest.evidence import stored_candidate
 from evaluator.contest.finals import Tallies, finalists, finals_roots
 from evaluator.contest.records import Count, Hash, Stored
@@ -18,9 +19,9 @@ from evaluator.contest.season import Entry, Season
 from evaluator.contest.snapshot import Snapshot
 from evaluator.contest.tally import Outcome, Tally
 from evaluator.documents import canonical, digest, sha256
-from evaluator.errors import EvaluatorError
+from evaluator.errors import EvaluatorError, Fault
 from evaluator.parallel import Progress, Shard, cores, spread, unwatched
-from evaluator.track import find_case, find_track
+from evaluator.track import AnyTrack, Run, Witnessed, find_case, find_track, mishap
 
 _WHOLE = Shard()
 # Enough to keep cores evenly busy, and few enough that each program is seldom parsed again.
@@ -34,7 +35,16 @@ class _Heat(NamedTuple):
     challenge: int
     root: int
     worlds: Sequence[int]
-    entry_files: list[bytes]
+    entry_files: dict[str, bytes]
+    """By the entry's name."""
+
+
+class _Played(NamedTuple):
+    """One program in one heat. `mishaps` has what the track raised, for each world where it did."""
+
+    tally: Tally
+    repeatable: bool
+    mishaps: list[str]
 
 
 class FinalsShard(Stored):
@@ -54,8 +64,12 @@ def play(
     workers: int | None = None,
     progress: Progress = unwatched,
     doubtful: set[str] | None = None,
+    log: Callable[[str], object] = lambda _: None,
 ) -> Tallies:
-    """`doubtful` gains the hash of each program that another machine might score otherwise."""
+    """A run in which the track raises is a failed case, and `log` is told whose it was.
+
+    `doubtful` gains the hash of each program that another machine might score otherwise.
+    """
     require_status(season, "revealed", "given finals")
     track, field, roots = season.track(), finalists(season), finals_roots(season)
     worlds = shard.take(range(season.opened.terms.finals_size))
@@ -69,11 +83,17 @@ def play(
             _Heat(track.name, index, roots[index], worlds[n::cuts], files) for n in range(cuts)
         ]
     answers = spread(_play_heat, heats, workers, progress)
-    parts = []
-    for heat, (tallies, doubts) in zip(heats, answers, strict=True):
-        parts.append({heat.challenge: dict(zip(field[heat.challenge], tallies, strict=True))})
-        if doubtful is not None:
-            doubtful |= doubts
+    parts, mishaps = [], defaultdict[str, list[str]](list)
+    for heat, answer in zip(heats, answers, strict=True):
+        for (program, entry), played in zip(field[heat.challenge].items(), answer, strict=True):
+            parts.append({heat.challenge: {program: played.tally}})
+            mishaps[entry.name] += played.mishaps
+            if doubtful is not None and not played.repeatable:
+                doubtful.add(program)
+    for name, raised in mishaps.items():
+        if raised:
+            where = f"{len(raised)} of {len(worlds)} worlds, which count as failed"
+            log(f"The track raised an error for the entry {name} on {where}. {raised[0]}")
     return added(parts)
 
 
@@ -114,30 +134,61 @@ def _draw(season: Season) -> str:
     return digest([season.id, finals_roots(season)])
 
 
-def _entry_files(snapshot: Snapshot, entries: list[Entry]) -> list[bytes]:
+def _entry_files(snapshot: Snapshot, entries: list[Entry]) -> dict[str, bytes]:
     files = snapshot.read([entry.entry_path for entry in entries])
     for entry in entries:
         if sha256(files.get(entry.entry_path, b"")) != entry.scored.entry_hash:
             message = f"{entry.entry_path} is not the file that the ledger names."
             raise EvaluatorError("invalid_entry", message)
-    return [files[entry.entry_path] for entry in entries]
+    return {entry.name: files[entry.entry_path] for entry in entries}
 
 
-def _play_heat(heat: _Heat) -> tuple[list[Tally], set[str]]:
+@blaming_tracks()
+def _play_heat(heat: _Heat) -> list[_Played]:
     track = find_track(heat.track)
     challenge = track.challenge(heat.challenge)
     worlds = [find_case(track, challenge, heat.root, ordinal) for ordinal in heat.worlds]
-    tallies, doubts = [], set()
-    for entry_file in heat.entry_files:
-        candidate = stored_candidate(track, entry_file)
-        if candidate.challenge != challenge:
-            raise EvaluatorError("invalid_entry", f"An entry of {challenge.id} names another.")
-        programs = candidate.submission.programs
-        runs = [(track.run(world.case, programs), world.par) for world in worlds]
-        tallies.append(Tally.of(Outcome(run.passed, run.work, par) for run, par in runs))
-        if not all(run.repeatable for run, _ in runs):
-            doubts.add(candidate.submission_hash)
-    return tallies, doubts
+    answer = []
+    for name, entry_file in heat.entry_files.items():
+        try:
+            with blaming_tracks():
+                candidate = stored_candidate(track, entry_file)
+            if candidate.challenge != challenge:
+                raise EvaluatorError("invalid_entry", f"It is not for {challenge.id}.")
+            answer.append(_play_program(track, candidate.submission.programs, worlds))
+        except EvaluatorError as error:
+            message = f"The finals stopped at the entry {name}. {error.message}"
+            raise EvaluatorError(error.code, message, error.faults) from None
+        except MACHINE_FAULTS as error:
+            message = f"The finals stopped at the entry {name}, for a fault of this machine."
+            raise EvaluatorError("finals_failed", message, [Fault("", mishap(error))]) from None
+    return answer
+
+
+def _play_program(track: AnyTrack, programs: Any, worlds: list[Witnessed[Any]]) -> _Played:
+    outcomes, repeatable, mishaps = [], True, []
+    for world in worlds:
+        try:
+            run = _run(track, world.case, programs)
+        except MACHINE_FAULTS:
+            raise
+        except Exception as error:
+            run = Run(passed=False, work=0)
+            mishaps.append(mishap(error))
+        outcomes.append(Outcome(run.passed, run.work, world.par))
+        repeatable &= run.repeatable
+    return _Played(Tally.of(outcomes), repeatable, mishaps)
+
+
+def _run(track: AnyTrack, case: object, programs: object) -> Run:
+    try:
+        return track.run(case, programs)
+    except RecursionError:
+        # A job, a worker and an audit call from different depths. A new thread starts from none.
+        from concurrent.futures import ThreadPoolExecutor  # slow to import
+
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(track.run, case, programs).result()
 
 
 def added(parts: Iterable[Tallies]) -> Tallies:

@@ -8,6 +8,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from evaluator.contest.admission import Candidate
+from evaluator.contest.blame import blaming_tracks
 from evaluator.contest.challenge import CASES
 from evaluator.contest.intervals import Estimate, RatioSums, proportion
 from evaluator.contest.manifest import root_of
@@ -185,6 +186,7 @@ def _root(entry: Candidate, seed: int) -> int:
     return root_of(["season-practice-v1", entry.challenge.index, seed])
 
 
+@blaming_tracks()
 def _play(plan: _Plan, start: int) -> list[list[Trial]]:
     track = find_track(plan.track)
     challenge = track.challenge(plan.challenge)

@@ -21,7 +21,7 @@ FIXES = {
     "too_large": "Make the file smaller, for example by removing indentation or notes.",
     "invalid_json": "Mend the JSON at the place named, and save it as UTF-8.",
     "invalid_submission": "Mend the fields named. `platonik rules CHALLENGE` shows a whole entry.",
-    "unknown_schema": "Copy the `schema` value from the example in `platonik rules`.",
+    "unknown_schema": "Copy the `schema` value from the entry in `platonik rules CHALLENGE`.",
     "unknown_challenge": "Name a challenge of the season, in the form `challenge-0001`.",
     "illegal_program": "Mend the places named. `platonik rules CHALLENGE` gives the limits.",
     "season_not_open": "Enter again when a season is open. `season/README.md` lists the seasons.",

@@ -40,9 +40,8 @@ def nearest_name(found: object, names: Iterable[str]) -> str | None:
     return quote(matches[0]) if matches else None
 
 
-def locate(error: ErrorDetails, document: object) -> Fault:
+def locate(error: ErrorDetails, place: str) -> Fault:
     kind, found, context = error["type"], error["input"], error.get("ctx", {})
-    place = _place(error, document)
     if kind == "missing":
         return Fault(place, "is missing")
     if kind == "union_tag_not_found":
@@ -53,19 +52,27 @@ def locate(error: ErrorDetails, document: object) -> Fault:
         return Fault(place, problem, quote(name), nearest_name(name, found.known))
     if kind == "union_tag_invalid":
         field = context["discriminator"].strip("'")
-        return _not_one_of(f"{place}.{field}", context["tag"], context["expected_tags"])
-    if kind in ("literal_error", "enum") and "'" in context["expected"]:
-        return _not_one_of(place, found, context["expected"])
+        return not_one_of(f"{place}.{field}", context["tag"], _quoted(context["expected_tags"]))
+    if names := expected_names(error):
+        return not_one_of(place, found, names)
     problem = _JSON_WORDS.get(kind) or re.sub(r"^(Input |Value error, )", "", error["msg"])
     bound = context.get("le", context.get("ge"))
     nearest = _same_meaning(kind, found) if bound is None else quote(bound)
     return Fault(place, problem, quote(found), nearest)
 
 
-def _not_one_of(place: str, found: object, expected: str) -> Fault:
-    names = re.findall(r"'([^']*)'", expected)
+def expected_names(error: ErrorDetails) -> list[str]:
+    """The strings that a Literal or an enum allows; none for any other error."""
+    return _quoted(error["ctx"]["expected"]) if error["type"] in ("literal_error", "enum") else []
+
+
+def not_one_of(place: str, found: object, names: list[str]) -> Fault:
     problem = f"should be one of {', '.join(names)}"
     return Fault(place, problem, quote(found), nearest_name(found, names))
+
+
+def _quoted(text: str) -> list[str]:
+    return re.findall(r"'([^']*)'", text)
 
 
 def _same_meaning(kind: str, found: object) -> str | None:
@@ -76,18 +83,3 @@ def _same_meaning(kind: str, found: object) -> str | None:
     if kind == "int_type" and (number := re.fullmatch(r"-?0*(\d+)(\.0*)?", text)):
         return number[1]
     return None
-
-
-def _place(error: ErrorDetails, document: object) -> str:
-    """The path in the document, without the variant names that pydantic adds to it."""
-    place, node = "", document
-    for depth, step in enumerate(error["loc"], 1):
-        if isinstance(step, int):
-            place += f"[{step}]"
-            node = node[step] if isinstance(node, list) and step < len(node) else None
-        elif not isinstance(node, dict):
-            place += f".{step}"
-        elif step in node or (error["type"] == "missing" and depth == len(error["loc"])):
-            place += f".{step}"
-            node = node.get(step)
-    return place.removeprefix(".")

@@ -8,13 +8,15 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import PydanticSerializationError
 
 from evaluator.documents.canonical import canonical
-from evaluator.documents.faults import locate, quote
+from evaluator.documents.faults import quote
+from evaluator.documents.unions import best_faults
 from evaluator.errors import EvaluatorError, Fault
 
 T = TypeVar("T")
 
 NESTING_LIMIT = 127  # upstream's
-_TOO_DEEP = Fault("", f"is nested more than {NESTING_LIMIT} levels deep")
+# A result holds an entry's programs some levels down. pydantic writes no more than 255.
+RESULT_NESTING_LIMIT = 250
 
 # What people leave in JSON, by the first character that the parser could not use.
 _SLIPS = {
@@ -39,13 +41,13 @@ def parse(kind: type[T], data: bytes) -> T:
     return convert(kind, load(data))
 
 
-def load(data: bytes) -> Any:
+def load(data: bytes, nesting: int = NESTING_LIMIT) -> Any:
     """Plain values from UTF-8 or UTF-16 bytes, with or without a byte order mark."""
     try:
         value = json.loads(
             data, object_pairs_hook=_object, parse_int=_integer, parse_constant=_constant
         )
-        _check_nesting(value)
+        _check_nesting(value, nesting)
         canonical(value)  # fails on half of a surrogate pair, which json.loads lets through
     except json.JSONDecodeError as error:
         _refuse(_syntax_fault(error))
@@ -54,8 +56,13 @@ def load(data: bytes) -> Any:
     except PydanticSerializationError:
         _refuse(Fault("", "has a string with half of a surrogate pair"))
     except RecursionError:
-        _refuse(_TOO_DEEP)
+        _refuse_depth(nesting)
     return value
+
+
+def load_result(data: bytes) -> Any:
+    """A result, a receipt or a part of one, which may be nested deeper than any entry."""
+    return load(data, RESULT_NESTING_LIMIT)
 
 
 def convert(kind: type[T], value: object) -> T:
@@ -64,7 +71,7 @@ def convert(kind: type[T], value: object) -> T:
     try:
         return adapter.validate_python(value)
     except ValidationError as error:
-        faults = [locate(details, value) for details in error.errors(include_url=False)]
+        faults = best_faults(error.errors(include_url=False), value)
         raise EvaluatorError("invalid_json", "The JSON has the wrong shape.", faults) from None
 
 
@@ -87,9 +94,9 @@ def _constant(name: str) -> NoReturn:
     _refuse(Fault("", "has a number that JSON does not allow", name))
 
 
-def _check_nesting(value: object) -> None:
+def _check_nesting(value: object, limit: int) -> None:
     level: list[Any] = [[value]]
-    for _ in range(NESTING_LIMIT + 1):
+    for _ in range(limit + 1):
         level = [
             child
             for node in level
@@ -98,7 +105,11 @@ def _check_nesting(value: object) -> None:
         ]
         if not level:
             return
-    _refuse(_TOO_DEEP)
+    _refuse_depth(limit)
+
+
+def _refuse_depth(limit: int) -> NoReturn:
+    _refuse(Fault("", f"is nested more than {limit} levels deep"))
 
 
 def _syntax_fault(error: json.JSONDecodeError) -> Fault:

@@ -88,7 +88,7 @@ class Organizer:
             season = archive.contest.season(season_id)
             if shard_files is not None:
                 return merge(season, shard_files)
-            return play(season, archive.tip, progress=log_progress)
+            return play(season, archive.tip, progress=log_progress, log=log)
 
         def propose(contest: Contest) -> Proposal | None:
             season = contest.season(season_id)

@@ -68,6 +68,7 @@ def rehearse(script: Script, out: Path, progress: Progress = unwatched) -> list[
                 _succeed(*take_step(runner, ["finish"]))
         finally:
             _save_pulls(github, pulls, out / "pulls")
+            (out / "verdicts.md").write_bytes("\n".join(map(_thread, pulls)).encode())
             clone(github, out / "repo")
         site_run = github.dispatch(SITE_WORKFLOW)
         assert site_run is not None
@@ -120,6 +121,16 @@ def _save_pulls(github: StandIn, pulls: list[Pull], directory: Path) -> None:
     for pull in pulls:
         document = github.pull_json(pull) | {"thread": github.comments_json(pull)}
         (directory / f"{pull.number}.json").write_bytes(pretty(document))
+
+
+def _thread(pull: Pull) -> str:
+    """What its entrant would read on the pull request, as Markdown."""
+    comments = [comment.body.strip() for comment in pull.comments] or ["It got no comment."]
+    return (
+        f"# Pull request {pull.number}, by `{pull.author.login}`\n\n"
+        + "\n\n---\n\n".join(comments)
+        + "\n"
+    )
 
 
 def _outcome(pull: Pull) -> Outcome:

@@ -19,7 +19,9 @@ def test_the_rules_and_the_witness_of_every_track(cli, track):
     assert last.id in cli("rules", "--track", track).out
     listed = cli("rules", "--track", track, "--json").json["challenges"]
     assert len(listed) == len(installed.challenges)
-    assert cli("rules", last.id, "--track", track).out.strip() == installed.rules(last).strip()
+    rules = cli("rules", last.id, "--track", track).out
+    assert rules.startswith(installed.rules(last).rstrip())
+    assert rules.endswith(f"platonik rules {last.index} --track {track} --witness > entry.json\n")
     witness = cli("rules", last.index, "--track", track, "--witness")
     assert witness.out.encode() == entry_file(last.index, track=track)
     assert cli("rules", last.index, "--track", track, "--json").json["witness"] == witness.json

@@ -41,7 +41,7 @@ def inputs(tmp_path):
         ("platonik run digits", "invalid_json"),
         ("platonik verify huge", "input_limit"),
         ("platonik replay huge", "larger than"),
-        ("platonik replay deep", "127 levels"),
+        ("platonik replay deep", "250 levels"),
         ("platonik season verify {manifest} huge", "input_limit"),
         ("platonik season reveal {manifest} --salt huge", "input_limit"),
         ("platonik season begin 1 1-9999 8 --salt salt", "at most 256"),

@@ -25,6 +25,11 @@ def test_the_default_cast_plays_a_whole_season(tmp_path):
     assert {it.code for it in told} == {None, "duplicate", "invalid_json", "wrong_name"}
     assert "**Final.**" in (out / "repo/season/README.md").read_text()
     assert (out / "site/index.html").exists()
+    threads = (out / "verdicts.md").read_text("utf-8")
+    assert f"{out}/verdicts.md" in done.stdout
+    for pull in (json.loads(path.read_bytes()) for path in (out / "pulls").iterdir()):
+        assert f"# Pull request {pull['number']}, by `{pull['user']['login']}`" in threads
+        assert all(comment["body"].strip() in threads for comment in pull["thread"])
     logs = {path.stem.partition("-")[2] for path in (out / "logs").iterdir()}
     assert logs == {"setup", "dispatch", "open", "screen", "score", "finish", "site", "audit"}
     status = subprocess.run(["git", "status", "--porcelain"], cwd=out / "repo", capture_output=True)

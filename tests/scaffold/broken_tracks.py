@@ -90,7 +90,13 @@ class Untyped(Small):
         return {"scores": [0] * 20}
 
 
-@fails("programs", "no rules")
+@fails("rules", "KeyError")
+class Braced(Small):
+    def rules(self, challenge):
+        return '{"scores": []}'.format(**vars(challenge))
+
+
+@fails("rules", "no rules")
 class Lawless(Small):
     def rules(self, challenge):
         return ""

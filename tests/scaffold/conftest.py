@@ -32,5 +32,5 @@ def install(starter, tmp_path, monkeypatch):
 
     yield add
     find_track.cache_clear()
-    for module in "van_load_track", "broken_tracks":
+    for module in "van_load_track", "broken_tracks", "formula_track":
         sys.modules.pop(module, None)

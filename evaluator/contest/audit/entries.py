@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 
 from evaluator.contest.audit.files import MISSING
 from evaluator.contest.audit.ledgers import Ledger, place_of
-from evaluator.contest.audit.steps import SHORT_OF_TIME, Notes, Step
+from evaluator.contest.audit.steps import SHORT_OF_TIME, TRACK_CHANGED, Notes, Step
+from evaluator.contest.blame import blaming_tracks
 from evaluator.contest.evidence import Evidence, make_evidence, stored_candidate
 from evaluator.contest.manifest import Manifest, new_manifest
 from evaluator.contest.records import Scored
 from evaluator.contest.season import Entry
 from evaluator.contest.snapshot import Snapshot
 from evaluator.contest.submission import SCHEMA_SUFFIX
-from evaluator.documents import load, sha256
+from evaluator.documents import load_result, sha256
 from evaluator.errors import EvaluatorError
 from evaluator.parallel import Progress, cores, spread
 from evaluator.track import find_track
@@ -110,7 +111,20 @@ def _examine(dossier: _Dossier) -> Notes:
             notes.obstacle(Step.REPLAY, entry.result_path, SHORT_OF_TIME)
         else:
             notes += differences
+    elif dossier.track:
+        notes.gap(Step.CASES, entry.result_path, "It could not be scored again.")
+    _note_consequences(dossier, notes)
     return notes
+
+
+def _note_consequences(dossier: _Dossier, notes: Notes) -> None:
+    """What a failure in step 5 or 6 leaves open."""
+    failed = {note.step for note in notes if note.kind == "finding"} - {Step.FILES}
+    if failed == {Step.CASES}:
+        message = "Its runs were not compared, as its cases differ."
+        notes.gap(Step.REPLAY, dossier.entry.result_path, message)
+    if failed:
+        notes.gap(Step.REPLAY, dossier.manifest.id, TRACK_CHANGED)
 
 
 def _hash(data: bytes | None) -> str | None:
@@ -126,10 +140,11 @@ def _is_recorded(path: str, found: str | None, recorded: str, notes: Notes) -> b
 def _remake(dossier: _Dossier, track: str, entry_file: bytes, notes: Notes) -> Evidence | None:
     entry, scored = dossier.entry, dossier.entry.scored
     try:
-        candidate = stored_candidate(find_track(track), entry_file)
+        with blaming_tracks():
+            candidate = stored_candidate(find_track(track), entry_file)
     except EvaluatorError as error:
-        problem = " ".join([error.message, *error.fault_lines()[:1]])
-        notes.finding(Step.REPLAY, entry.entry_path, problem)
+        note = notes.obstacle if error.code == "broken_track" else notes.finding
+        note(Step.REPLAY, entry.entry_path, _in_brief(error))
         return None
     sent = candidate.challenge.index, candidate.submission_hash
     if sent != (scored.challenge, scored.submission_hash):
@@ -141,12 +156,19 @@ def _remake(dossier: _Dossier, track: str, entry_file: bytes, notes: Notes) -> E
     else:
         try:
             root = int(scored.root, 16)
-            return make_evidence(dossier.manifest, candidate, scored.entrant, scored.entry, root)
+            with blaming_tracks():
+                return make_evidence(
+                    dossier.manifest, candidate, scored.entrant, scored.entry, root
+                )
         except EvaluatorError as error:
-            notes.obstacle(Step.REPLAY, entry.result_path, error.message)
+            notes.obstacle(Step.REPLAY, entry.result_path, _in_brief(error))
             return None
     notes.finding(Step.REPLAY, entry.entry_path, problem)
     return None
+
+
+def _in_brief(error: EvaluatorError) -> str:
+    return " ".join([error.message, *error.fault_lines()[:1]])
 
 
 def _compare(entry: Entry, result_file: bytes | None, remade: Evidence, notes: Notes) -> None:
@@ -166,9 +188,9 @@ def _compare(entry: Entry, result_file: bytes | None, remade: Evidence, notes: N
 
 def _explain(entry: Entry, result_file: bytes, remade: Evidence, notes: Notes) -> None:
     """Only a result that is known to be wrong is ever parsed."""
-    path, ours = entry.result_path, load(remade.result_file)
+    path, ours = entry.result_path, load_result(remade.result_file)
     try:
-        theirs = load(result_file)
+        theirs = load_result(result_file)
     except EvaluatorError as error:
         notes.finding(Step.REPLAY, path, " ".join([error.message, *error.fault_lines()]))
         return

@@ -6,7 +6,7 @@ The tallies are sums over all worlds, so they are compared only when every shard
 from evaluator.contest import paths
 from evaluator.contest.audit.files import compare
 from evaluator.contest.audit.ledgers import Ledger, following
-from evaluator.contest.audit.steps import SHORT_OF_TIME, Notes, Step
+from evaluator.contest.audit.steps import SHORT_OF_TIME, TRACK_CHANGED, Notes, Step
 from evaluator.contest.finals import Tallies, finals_file, read_finals
 from evaluator.contest.playoff import added, play
 from evaluator.contest.records import Hash, Stored
@@ -73,3 +73,4 @@ def check_tallies(season_id: str, published: Tallies, shards: list[Replay], note
                 notes.obstacle(Step.FINALS, path, f"{message} {SHORT_OF_TIME}")
             else:
                 notes.finding(Step.FINALS, path, message)
+                notes.gap(Step.FINALS, season_id, TRACK_CHANGED)

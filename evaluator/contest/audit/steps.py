@@ -38,6 +38,10 @@ TITLES = {
 }
 
 SHORT_OF_TIME = "A run came near its limit of time here. Audit it on a faster machine."
+TRACK_CHANGED = (
+    "A replay also differs if the installed track has changed since the season. Install it as it "
+    "was then, and audit again. A track records such a change in `versions()`."
+)
 
 Kind = Literal["finding", "obstacle", "gap", "fact"]
 

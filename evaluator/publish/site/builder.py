@@ -13,6 +13,7 @@ from evaluator.errors import EvaluatorError
 from evaluator.parallel import Progress, unwatched
 from evaluator.publish.export import standings_csv
 from evaluator.publish.links import Links
+from evaluator.publish.rules import full_rules
 from evaluator.publish.site import downloads, replays
 from evaluator.publish.site.entering import starter
 from evaluator.publish.site.plot import plot
@@ -97,7 +98,7 @@ class Site:
             "challenge.html",
             view,
             challenge=challenge,
-            rules=view.track.rules(challenge),
+            rules=full_rules(view.track, challenge),
             starter=start,
             pictured=bool(picture),
             plot=plot(view.season, [challenge.index]),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from evaluator.contest.admission import Candidate
@@ -15,7 +15,7 @@ from evaluator.contest.scoring import (
     score,
 )
 from evaluator.contest.submission import SCHEMA_SUFFIX
-from evaluator.documents import canonical, convert, load, quote
+from evaluator.documents import canonical, convert, load_result, quote
 from evaluator.errors import EvaluatorError, Fault, inert
 from evaluator.track import AnyTrack, find_track
 
@@ -32,6 +32,10 @@ class Recording:
     document: object
     receipts: list[Receipt]
     rows: list[CaseResult]
+    why: dict[int, str] = field(default_factory=dict)
+    """Why cases failed, by number. Only a run made here tells, as a receipt need not."""
+    is_fresh: bool = False
+    """Whether it was run here, so that no fault in it can be the file's."""
 
     def first_failure(self) -> int:
         """The number of the first case that failed, or else 1."""
@@ -44,13 +48,15 @@ class Recording:
         try:
             text = self.track.narrate(self.receipts[case - 1])
         except (LookupError, ValueError, TypeError, ArithmeticError, StopIteration):
+            if self.is_fresh:
+                raise
             # It is well typed, but its parts contradict each other.
             raise _refusal("", f"case {case} does not describe a run of its track") from None
         return "\n".join(map(inert, text.rstrip("\n").split("\n")))
 
 
 def read_recording(data: bytes) -> Recording:
-    return recording_of(load(data))
+    return recording_of(load_result(data))
 
 
 def is_entry(document: object) -> bool:
@@ -61,10 +67,11 @@ def record_training(entry: Candidate) -> Recording:
     """An entry's runs on its challenge's training cases."""
     track, challenge = entry.track, entry.challenge
     scored = score(track, challenge, entry.submission, training_cases(track, challenge))
-    result = load(scored.challenge_result())
+    result = load_result(scored.challenge_result())
     for number, row in enumerate(result["cases"], 1):
         row["id"] = f"train-{number}"
-    return recording_of(result)
+    why = {n: inert(run.failure.detail) for n, run in enumerate(scored.runs, 1) if run.failure}
+    return replace(recording_of(result), why=why, is_fresh=True)
 
 
 def recording_of(document: object) -> Recording:
@@ -107,7 +114,7 @@ def _track_of(receipt: object, place: str) -> AnyTrack:
 
 def _normalized(track: AnyTrack, receipt: object) -> Receipt:
     """Checked against the track's type, and spelled as its viewer expects."""
-    plain: Receipt = load(canonical(convert(track.receipt_type, receipt)))
+    plain: Receipt = load_result(canonical(convert(track.receipt_type, receipt)))
     return plain
 
 

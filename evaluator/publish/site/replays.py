@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
@@ -66,7 +66,9 @@ def catalogue(views: Sequence[SeasonView], names: dict[str, list[str]]) -> dict[
     }
 
 
-def standalone_page(track: AnyTrack, document: object, case: int) -> bytes:
+def standalone_page(
+    track: AnyTrack, document: object, case: int, why: Mapping[int, str] | None = None
+) -> bytes:
     """A page that plays a receipt or a result, starting at `case`, and needs no other file."""
     sources = [ASSETS / "player.js", track.viewer, ASSETS / "replay.js"]
     # Inside a script, these would end the element or change how its end is found.
@@ -79,7 +81,9 @@ def standalone_page(track: AnyTrack, document: object, case: int) -> bytes:
         policy=policy(map(_allowed, scripts), map(_allowed, styles), "data:"),
         scripts=map(Markup, scripts),
         styles=map(Markup, styles),
-        data={"parcel": {"gzip": _compressed(canonical(document)), "start": case}},
+        data={
+            "parcel": {"gzip": _compressed(canonical(document)), "start": case, "why": why or {}}
+        },
     )
 
 

@@ -26,6 +26,7 @@ class Check(NamedTuple):
 def _checks(others: OtherProcesses) -> list[Check]:
     return [
         Check("programs", "the examples are legal entries", declaration.programs, essential=True),
+        Check("rules", "there are rules to read", declaration.rules),
         Check("draws", "a seed always gives the same case", cases.draws, essential=True),
         Check("search", "winnable cases are found soon", cases.search, essential=True),
         Check("runs", "runs are well formed and repeat", runs.repeat, essential=True),

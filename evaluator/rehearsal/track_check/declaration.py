@@ -17,7 +17,7 @@ def check_attributes(name: str, track: AnyTrack) -> None:
     """Raises all that is wrong with them, as no trial can start without."""
     challenges, viewer = getattr(track, "challenges", None), track.viewer
     versions = _versions(track)
-    rules = [
+    demands = [
         ("name", getattr(track, "name", None) == name, f'Make it "{name}", as its entry point.'),
         ("name", re.fullmatch(NAME_PATTERN, name), NAME_RULE),
         ("title", isinstance(getattr(track, "title", None), str), "Set it to a string."),
@@ -55,18 +55,21 @@ def check_attributes(name: str, track: AnyTrack) -> None:
             "Return a dict of strings.",
         ),
     ]
-    if faults := [Fault(place, fix) for place, holds, fix in rules if not holds]:
+    if faults := [Fault(place, fix) for place, holds, fix in demands if not holds]:
         raise EvaluatorError("broken_track", f'The track "{name}" is declared wrongly.', faults)
+
+
+def rules(trial: Trial) -> None:
+    text = trial.track.rules(trial.challenge)
+    require(
+        isinstance(text, str) and text.strip(),
+        "There are no rules.",
+        "Return Markdown from `rules` that is enough to write an entry.",
+    )
 
 
 def programs(trial: Trial) -> None:
     track, challenge = trial.track, trial.challenge
-    rules = track.rules(challenge)
-    require(
-        isinstance(rules, str) and rules.strip(),
-        "There are no rules.",
-        "Return Markdown from `rules` that is enough to write an entry.",
-    )
     for name, example in trial.programs.items():
         require(
             re.fullmatch(LOGIN_PATTERN, f"example_{name}"),

@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import cycle, islice
 from typing import Any
 
 from evaluator.contest.admission import read_entry
@@ -11,6 +12,7 @@ from evaluator.contest.submission import new_submission
 from evaluator.documents import canonical, load, quote
 from evaluator.rehearsal.track_check.runs import check_form
 from evaluator.rehearsal.track_check.trial import FlawError, Trial
+from evaluator.rehearsal.track_check.vocabulary import Vocabulary
 from evaluator.track import Dice, mishap
 
 MUTANTS_PER_CASE = 8
@@ -18,11 +20,9 @@ RUN_SECONDS = 15.0
 
 
 def survive(trial: Trial) -> None:
-    track, dice = trial.track, Dice(trial.challenge.index)
+    track = trial.track
     envelope = load(canonical(new_submission(track, trial.challenge, None)))
-    originals = [load(canonical(it)) for it in trial.programs.values()]
-    for number in range(MUTANTS_PER_CASE * trial.size):
-        mutant, change = _mutate(originals[number % len(originals)], "programs", dice)
+    for number, (mutant, change) in enumerate(_mutants(trial)):
         try:
             with _stopped_after(RUN_SECONDS):
                 entry = read_entry(canonical(envelope | {"programs": mutant}))
@@ -37,6 +37,18 @@ def survive(trial: Trial) -> None:
                 "Bound every loop by a count of steps.",
             ) from None
         check_form(run, f"programs with {change}")
+
+
+def _mutants(trial: Trial) -> Iterator[tuple[Any, str]]:
+    """Every name that the type allows in the witness and the control, then changes by chance."""
+    originals = {name: load(canonical(it)) for name, it in trial.programs.items()}
+    vocabulary, dice = Vocabulary(trial.track.programs_type), Dice(trial.challenge.index)
+    for name in "witness", "control":
+        for mutant, place, value in vocabulary.changes(originals[name], "programs"):
+            yield mutant, f"{place} = {quote(value)[:200]} in the {name}"
+    for name in islice(cycle(originals), MUTANTS_PER_CASE * trial.size):
+        mutant, change = _mutate(originals[name], "programs", dice)
+        yield mutant, f"{change} in the {name}"
 
 
 def _mutate(value: Any, place: str, dice: Dice) -> tuple[Any, str]:

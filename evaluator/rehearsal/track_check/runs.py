@@ -4,7 +4,7 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from evaluator.documents import canonical, load
+from evaluator.documents import canonical, load_result
 from evaluator.errors import EvaluatorError
 from evaluator.publish.site.recording import read_recording
 from evaluator.rehearsal.track_check.trial import FlawError, Trial, require
@@ -106,7 +106,7 @@ def receipts(trial: Trial) -> None:
 def _check_part(part: bytes) -> None:
     fix = "Make it with Receipt.of, from strings, booleans and integers of up to 64 bits."
     try:
-        value = load(part)
+        value = load_result(part)
     except EvaluatorError as error:
         raise FlawError(f"A receipt is not valid JSON: {error.faults[0]}", fix) from None
     require(not _has_float(value), "A receipt holds a float, which machines can differ on.", fix)

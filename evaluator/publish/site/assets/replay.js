@@ -96,7 +96,7 @@
     unpack(data.parcel).then(async (file) => {
       const { cases, title } = read(await file.text());
       entitle(title, "Replay");
-      Replay.open(cases, data.parcel.start);
+      Replay.open(cases.map((it, n) => ({ ...it, why: data.parcel.why[n + 1] })), data.parcel.start);
     });
   } else if (season?.packed.includes(entry)) {
     const script = html("script", { src: `${seasonId}/replays/${entry}.js` });
