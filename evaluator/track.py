@@ -20,6 +20,7 @@ Case = TypeVar("Case")
 ENTRY_POINT_GROUP = "season_evaluator.tracks"
 DEFAULT_TRACK = "platonik"
 SEARCH_ATTEMPTS = 512
+LAST_INDEX = 9_999  # the ids of challenges and seasons have four digits
 NAME_PATTERN = r"[a-z]([a-z0-9_-]{0,38}[a-z0-9])?"
 NAME_RULE = "Use up to 40 lower-case letters, digits and inner hyphens, with a letter first."
 

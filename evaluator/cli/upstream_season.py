@@ -14,7 +14,6 @@ from evaluator.contest.board import BoardEntry, season_board
 from evaluator.contest.challenge import withheld_cases
 from evaluator.contest.manifest import (
     ALLOWANCE_LIMIT,
-    LAST_INDEX,
     Manifest,
     commitment,
     entry_root,
@@ -37,6 +36,7 @@ from evaluator.contest.upstream_admission import (
 from evaluator.contest.verification import require, season_challenge, verify_season_result
 from evaluator.documents import parse
 from evaluator.errors import EvaluatorError
+from evaluator.track import LAST_INDEX
 
 _SALT_LIMIT = 1024
 

@@ -9,9 +9,9 @@ from pydantic import Field
 from evaluator.contest.challenge import GENERATOR, parse_index
 from evaluator.documents import U32, U64, Record, canonical, digest, is_absent
 from evaluator.errors import EvaluatorError
+from evaluator.track import LAST_INDEX
 
 MANIFEST_SCHEMA = "platonik-challenge-season-v1"
-LAST_INDEX = 9_999
 WINDOW_LIMIT = 256
 ALLOWANCE_LIMIT = 256
 FINALS_LIMIT = 4096

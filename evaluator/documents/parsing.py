@@ -47,8 +47,9 @@ def load(data: bytes, nesting: int = NESTING_LIMIT) -> Any:
         value = json.loads(
             data, object_pairs_hook=_object, parse_int=_integer, parse_constant=_constant
         )
-        _check_nesting(value, nesting)
-        canonical(value)  # fails on half of a surrogate pair, which json.loads lets through
+        shadowed = _check_nesting(value, nesting)
+        # Writing fails on half of a surrogate pair, which json.loads lets through.
+        canonical([value, *shadowed])
     except json.JSONDecodeError as error:
         _refuse(_syntax_fault(error))
     except UnicodeDecodeError as error:
@@ -94,18 +95,24 @@ def _constant(name: str) -> NoReturn:
     _refuse(Fault("", "has a number that JSON does not allow", name))
 
 
-def _check_nesting(value: object, limit: int) -> None:
+def _check_nesting(value: object, limit: int) -> list[Any]:
+    """Returns the values that repeated keys hide, which are held to the limit like any other."""
     level: list[Any] = [[value]]
+    shadowed = []
     for _ in range(limit + 1):
+        hidden = [it for node in level if type(node) is RepeatedKeys for _, it in node.shadowed]
+        shadowed += hidden
         level = [
             child
-            for node in level
+            for node in [*level, hidden]
             for child in (node.values() if isinstance(node, dict) else node)
             if isinstance(child, (dict, list))
         ]
         if not level:
-            return
-    _refuse_depth(limit)
+            break
+    else:
+        _refuse_depth(limit)
+    return shadowed
 
 
 def _refuse_depth(limit: int) -> NoReturn:

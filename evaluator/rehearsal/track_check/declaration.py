@@ -10,7 +10,7 @@ from evaluator.contest.submission import new_submission
 from evaluator.documents import canonical, pretty
 from evaluator.errors import EvaluatorError, Fault
 from evaluator.rehearsal.track_check.trial import FlawError, Trial, require
-from evaluator.track import NAME_PATTERN, NAME_RULE, AnyTrack, Challenge, mishap
+from evaluator.track import LAST_INDEX, NAME_PATTERN, NAME_RULE, AnyTrack, Challenge, mishap
 
 
 def check_attributes(name: str, track: AnyTrack) -> None:
@@ -112,5 +112,5 @@ def _are_numbered(challenges: list[object] | tuple[object, ...]) -> bool:
         for it in challenges
         if isinstance(it, Challenge) and _is_count(it.index) and _is_count(it.band)
     ]
-    distinct = sorted({index for index in indexes if index <= 9_999})
+    distinct = sorted({index for index in indexes if index <= LAST_INDEX})
     return 0 < len(challenges) == len(indexes) and indexes == distinct

@@ -7,7 +7,7 @@ from typing import Any
 
 from evaluator.documents import canonical, parse
 from evaluator.errors import EvaluatorError, Fault
-from evaluator.track import Challenge, Dice, Run, Track, challenge_id
+from evaluator.track import LAST_INDEX, Challenge, Dice, Run, Track, challenge_id
 from evaluator.tracks.habitat.families import CHALLENGES, FAMILIES
 from evaluator.tracks.habitat.frames import Recorder
 from evaluator.tracks.habitat.legality import entry_faults
@@ -35,7 +35,7 @@ class HabitatTrack(Track[Programs, World]):
         return Receipt
 
     def challenge(self, index: int) -> Challenge:
-        if len(CHALLENGES) < index <= 9_999:
+        if len(CHALLENGES) < index <= LAST_INDEX:
             raise EvaluatorError(
                 "invalid_challenge",
                 f"{challenge_id(index)} is in the foundry family, which is not supported. "
