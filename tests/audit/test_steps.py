@@ -185,7 +185,7 @@ def test_a_replay_that_was_short_of_time_accuses_nobody(monkeypatch):
     def slow(*arguments, **options):
         return dataclasses.replace(run(*arguments, **options), passed=False, repeatable=False)
 
-    monkeypatch.setattr(TRACK, "run", slow)
+    monkeypatch.setattr(find_track("platonik"), "run", slow)
     report = files.report()
     assert (report.outcome, report.findings) == ("incomplete", [])
     assert {note.step for note in report.not_established if note.kind == "obstacle"} == {6, 10}
