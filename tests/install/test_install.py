@@ -132,8 +132,10 @@ def test_the_guide_to_tracks_runs_as_written(source, tmp_path):
     script = []
     guide = (ROOT / "docs/tracks.md").read_text()
     for language, text in re.findall(r"^```(bash|python|wat)\n(.*?)^```", guide, re.M | re.S):
-        # A file's first line is a comment with its path.
-        script.append(text if language == "bash" else f"cat > {text.split()[1]} <<'END'\n{text}END")
+        if language == "bash":
+            script.append(text)
+        elif text.startswith(("# ", ";; ")):  # a whole file, whose first line is its path
+            script.append(f"cat > {text.split()[1]} <<'END'\n{text}END")
     printed = machine.shell("\n".join(script))
     assert printed.count("The track is fit for a season.") == 2
     assert printed.count("its audit passed") == 2
