@@ -143,5 +143,6 @@ def test_an_admin_run_that_is_run_again_leaves_a_later_season_alone(hosted):
     run = hosted.github.dispatch(ADMIN_WORKFLOW, {"command": "finish"})
     assert_succeeded([*hosted.runner.admin(run), hosted.admin("open")])
     tip = hosted.github.tip()
+    hosted.github.rerun(run)
     assert_succeeded(hosted.runner.admin(run))
     assert (hosted.github.tip(), hosted.season().status) == (tip, "open")

@@ -66,8 +66,6 @@ class Exchange:
     answer: Any = field(default=None, repr=False)
     """What was sent back: parsed JSON, bytes or None. A fetch's pack is not kept."""
     answer_headers: dict[str, str] = field(default_factory=dict, repr=False)
-    applied: bool = False
-    """Whether it got past every interception to the stand-in proper."""
     injected: bool = False
     """Whether an interception gave the answer."""
 

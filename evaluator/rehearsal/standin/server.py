@@ -39,7 +39,7 @@ def respond(state: State, exchange: Exchange, content: bytes) -> Answer:
     # Actions run outside the lock: one may wait for another client, or make requests of its own.
     answer = injected = act([claim.before for claim in claims], exchange)
     if answer is None:
-        answer, exchange.applied = serve(), True
+        answer = serve()
         exchange.record(answer)
         injected = act([claim.after for claim in claims], exchange)
     if injected:
