@@ -10,7 +10,12 @@ from evaluator.contest import paths
 from evaluator.contest.challenge import parse_index
 from evaluator.contest.refusals import Refusal
 from evaluator.contest.season import Entry, Season
-from evaluator.contest.submission import SCHEMA_SUFFIX, Submission, submission_type
+from evaluator.contest.submission import (
+    SCHEMA_SUFFIX,
+    Submission,
+    submission_type,
+    track_names_by_schema,
+)
 from evaluator.documents import convert, digest, load, nearest_name, quote
 from evaluator.errors import EvaluatorError, Fault
 from evaluator.track import (
@@ -19,7 +24,6 @@ from evaluator.track import (
     challenge_id,
     default_track_name,
     find_track,
-    track_names,
 )
 
 
@@ -142,7 +146,7 @@ def utc(time: datetime) -> str:
 
 def _track_of(document: object) -> AnyTrack:
     schema = document.get("schema") if isinstance(document, dict) else None
-    schemas = {name + SCHEMA_SUFFIX: name for name in track_names()}
+    schemas = track_names_by_schema()
     if not isinstance(document, dict):
         fault = Fault("", "should be an object", quote(document))
         raise Refusal("invalid_submission", "This is not a submission.", [fault])

@@ -42,7 +42,7 @@ def require_status(season: Season, status: str, verb: str) -> None:
 def _check_scored(season: Season, scored: Scored) -> None:
     admit(season, scored.account, scored.challenge, scored.submission_hash, scored.submitted)
     _require(scored.pull not in season.by_pull, f"Pull request {scored.pull} is charged twice.")
-    number = len(season.entries_of(scored.account)) + 1
+    number = season.next_entry(scored.account)
     _require(scored.entry == number, f"This is the account's entry {number}, not {scored.entry}.")
     entrant = season.entrant_of(scored.account, short_name(scored.entrant).partition(".")[0])
     _require(scored.entrant == entrant, f"The account enters as {entrant}, not {scored.entrant}.")

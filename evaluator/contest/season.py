@@ -112,6 +112,9 @@ class Season:
     def entries_of(self, account: int) -> list[Entry]:
         return self.by_account.get(account, [])
 
+    def next_entry(self, account: int) -> int:
+        return len(self.entries_of(account)) + 1
+
     def attempts_left(self, account: int) -> int:
         return self.allowance - len(self.entries_of(account))
 

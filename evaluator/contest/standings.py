@@ -39,6 +39,20 @@ class Standings:
     challenges: dict[int, list[Row]]
     overall: list[OverallRow]
 
+    def ahead_of_witness(self, index: int | None = None) -> int:
+        """How many rows stand above the witness's, for a challenge or else overall."""
+        if index is None:
+            scores, window = (
+                [(it.cases_passed, it.ratio) for it in self.overall],
+                len(self.challenges),
+            )
+        else:
+            tallies = [row.tally for row in self.challenges[index]]
+            scores, window = [(it.cases_passed, it.ratio) for it in tallies], 1
+        return sum(
+            passed == self.cases * window and ratio < AT_PAR * window for passed, ratio in scores
+        )
+
 
 class _Contender(NamedTuple):
     """Sorts best first: by score, then by who reached it first."""

@@ -5,7 +5,7 @@ from typing import Any, Generic
 from pydantic import Field
 
 from evaluator.documents import U64, Record, is_absent
-from evaluator.track import AnyTrack, Challenge, Programs
+from evaluator.track import AnyTrack, Challenge, Programs, track_names
 
 SCHEMA_SUFFIX = "-challenge-submission-v1"
 
@@ -28,6 +28,10 @@ class Submission(Record, Generic[Programs]):
         """This submission under `entrant`'s name, whatever name it claimed."""
         agent = (self.agent or Agent(name=entrant)).model_copy(update={"name": entrant})
         return self.model_copy(update={"agent": agent})
+
+
+def track_names_by_schema() -> dict[str, str]:
+    return {name + SCHEMA_SUFFIX: name for name in track_names()}
 
 
 def submission_type(track: AnyTrack) -> type[Submission[Any]]:

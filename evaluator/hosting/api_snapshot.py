@@ -4,10 +4,8 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from evaluator.errors import EvaluatorError
-from evaluator.hosting.models import TreeItem
+from evaluator.hosting.models import DIRECTORY, TreeItem
 from evaluator.hosting.repository import Repository
-
-_DIRECTORY = "040000"
 
 
 class ApiSnapshot:
@@ -31,14 +29,14 @@ class ApiSnapshot:
     def _below(self, directory: str) -> Iterator[str]:
         for name, item in self.listing(directory).items():
             path = f"{directory}/{name}"
-            yield from self._below(path) if item.mode == _DIRECTORY else [path]
+            yield from self._below(path) if item.mode == DIRECTORY else [path]
 
     def listing(self, directory: str) -> dict[str, TreeItem]:
         if directory not in self._listings:
             tree_id = self.commit
             if directory:
                 item = self.item(directory)
-                if item is None or item.mode != _DIRECTORY:
+                if item is None or item.mode != DIRECTORY:
                     return {}
                 tree_id = item.sha
             tree = self._github.api.get(f"{self._github.path}/git/trees/{tree_id}")

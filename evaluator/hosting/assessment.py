@@ -21,12 +21,11 @@ from evaluator.documents import quote
 from evaluator.errors import EvaluatorError, Fault
 from evaluator.hosting.api_snapshot import ApiSnapshot
 from evaluator.hosting.desk import Desk
-from evaluator.hosting.models import Comment, Pull, PullEvent, User
+from evaluator.hosting.models import REGULAR_FILE, Comment, Pull, PullEvent, User
 from evaluator.hosting.repository import Repository
 from evaluator.publish.verdict import SCREEN_MARKER, Admitted, Sighting, read_sighting
 from evaluator.track import find_track
 
-_REGULAR_FILE = "100644"
 _TURN = 8
 
 
@@ -112,8 +111,7 @@ def saved_sighting(comments: list[Comment], head: str) -> Sighting | None:
 
 def author(pull: Pull) -> User:
     user = pull.user
-    # GitHub shows every deleted account as the one user "ghost".
-    is_person = user and user.type == "User" and user.login != "ghost"
+    is_person = user and user.type == "User" and not user.is_deleted
     if not (user and is_person and re.fullmatch(LOGIN_PATTERN, user.login)):
         raise Refusal("not_a_person", "The pull request's author is not a person's account.")
     return user
@@ -160,8 +158,8 @@ def entry_blob(
     # By its trees, since the contents API would follow a symbolic link.
     if (item := ApiSnapshot(github, head).item(path)) is None:
         raise EvaluatorError("github_failed", f"GitHub does not list {path} in {head}.")
-    if item.mode != _REGULAR_FILE:
-        fault = Fault(path, "has the wrong mode", item.mode, _REGULAR_FILE)
+    if item.mode != REGULAR_FILE:
+        fault = Fault(path, "has the wrong mode", item.mode, REGULAR_FILE)
         raise Refusal("not_regular_file", "The entry is not a plain file.", [fault])
     check_size(item.size, [find_track(season.opened.track) for season in seasons])
     return item.sha

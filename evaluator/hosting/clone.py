@@ -1,6 +1,5 @@
 """What git knows of the ledgers in an auditor's clone. Nothing is fetched and nothing written."""
 
-import os
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from evaluator.contest import paths
 from evaluator.contest.audit.history import Blob, History, Revision
 from evaluator.errors import EvaluatorError
+from evaluator.hosting.git_environment import git_environment
 
 _ADVICE = "Audit a full `git clone` to see whether a ledger was ever shortened."
 
@@ -67,7 +67,7 @@ class Clone:
 
     def _git(self, command: str, *arguments: str, stdin: str = "") -> str:
         environment = {
-            **{name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
+            **git_environment(),
             # Replacements and grafts would let a copied directory hide commits.
             "GIT_NO_REPLACE_OBJECTS": "1",
             "GIT_GRAFT_FILE": "",

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from evaluator.errors import EvaluatorError
 from evaluator.hosting.api import TRIES, ApiError
+from evaluator.hosting.models import REGULAR_FILE
 from evaluator.hosting.repository import Repository
 from evaluator.hosting.waiting import wait
 
@@ -56,7 +57,7 @@ def add_branch(
 
     base = fork.api.get(f"{fork.path}/git/commits/{parent}")["tree"]["sha"]
     blob = make("blobs", content=base64.b64encode(data).decode(), encoding="base64")
-    item = {"path": path, "mode": "100644", "type": "blob", "sha": blob}
+    item = {"path": path, "mode": REGULAR_FILE, "type": "blob", "sha": blob}
     tree = make("trees", base_tree=base, tree=[item])
     commit = make("commits", message=message, tree=tree, parents=[parent])
     try:

@@ -7,6 +7,9 @@ from pydantic import BaseModel, ConfigDict
 from evaluator.contest.records import GitId
 from evaluator.hosting.names import BOT_ID
 
+# Modes of a tree's items.
+REGULAR_FILE, DIRECTORY, SUBMODULE = "100644", "040000", "160000"
+
 
 class Answer(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
@@ -16,6 +19,11 @@ class User(Answer):
     id: int
     login: str
     type: str
+
+    @property
+    def is_deleted(self) -> bool:
+        """GitHub shows every deleted account as one user."""
+        return self.login == "ghost"
 
 
 class Home(Answer):

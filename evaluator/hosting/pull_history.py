@@ -11,7 +11,7 @@ from evaluator.contest.season import Season, fold
 from evaluator.errors import EvaluatorError
 from evaluator.hosting.api import ApiError
 from evaluator.hosting.api_snapshot import ApiSnapshot, at_branch
-from evaluator.hosting.models import Comment
+from evaluator.hosting.models import REGULAR_FILE, Comment
 from evaluator.hosting.names import SCORED_LABEL
 from evaluator.hosting.repository import Repository
 from evaluator.publish.verdict import SCREEN_MARKER, VERDICT_MARKER, read_sighting, read_verdict
@@ -40,7 +40,7 @@ class GitHubHistory:
     def pulls(self) -> Iterator[PullRequest]:
         # Oldest first and in any state, so that nothing new shifts a page.
         for pull in self._github.pulls(state="all", sort="created", direction="asc"):
-            author = pull.user.id if pull.user and pull.user.login != "ghost" else None
+            author = pull.user.id if pull.user and not pull.user.is_deleted else None
             is_open, labelled = pull.state == "open", SCORED_LABEL in pull.label_names
             yield PullRequest(
                 pull.number, author, pull.head.sha, pull.created_at, is_open, labelled
@@ -59,7 +59,7 @@ class GitHubHistory:
             if error.status == 404:
                 return []
             raise
-        files = [it for it in items if it.mode == "100644" and it.size <= size_limit]
+        files = [it for it in items if it.mode == REGULAR_FILE and it.size <= size_limit]
         return [self._github.blob(item.sha) for item in files[:_PROPOSALS_LIMIT]]
 
     def latest(self, season: str) -> Season | None:

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from evaluator.contest import paths
 from evaluator.contest.records import GitId
 from evaluator.errors import EvaluatorError
-from evaluator.hosting.models import Answer, TreeItem
+from evaluator.hosting.models import DIRECTORY, SUBMODULE, Answer, TreeItem
 from evaluator.hosting.store import blob_id_of
 from evaluator.hosting.waiting import wait
 
@@ -29,8 +29,6 @@ _DEPTH_LIMIT = 8
 _TRIES = 4
 _LONGEST_WAIT = 120
 _CONNECTIONS = 8
-_DIRECTORY = "040000"
-_SUBMODULE = "160000"
 
 
 class _About(Answer):
@@ -69,7 +67,7 @@ class Remote:
         self._items = {
             path: item
             for top in self._children(self.commit)
-            if top.mode == _DIRECTORY and top.path in (paths.MANIFESTS, paths.EVIDENCE)
+            if top.mode == DIRECTORY and top.path in (paths.MANIFESTS, paths.EVIDENCE)
             for path, item in self._below(top.path, top.sha)
         }
 
@@ -78,7 +76,7 @@ class Remote:
         return sorted(path for path in self._items if path.startswith(prefixes))
 
     def read(self, paths: Sequence[str]) -> dict[str, bytes]:
-        present = [it for it in paths if it in self._items and self._items[it].mode != _SUBMODULE]
+        present = [it for it in paths if it in self._items and self._items[it].mode != SUBMODULE]
         with ThreadPoolExecutor(_CONNECTIONS) as pool:
             return dict(zip(present, pool.map(self._file, present), strict=True))
 
@@ -98,7 +96,7 @@ class Remote:
         if listing.truncated and directory.count("/") > _DEPTH_LIMIT:
             raise _too_many()
         for item in self._children(tree_id) if listing.truncated else listing.tree:
-            if item.mode != _DIRECTORY:
+            if item.mode != DIRECTORY:
                 yield f"{directory}/{item.path}", item
             elif listing.truncated:
                 yield from self._below(f"{directory}/{item.path}", item.sha)

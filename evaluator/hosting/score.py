@@ -80,7 +80,7 @@ class _Scoring:
         index = candidate.challenge.index
         admit(season, user.id, index, candidate.submission_hash, ticket.submitted)
         entrant = season.entrant_of(user.id, user.login)
-        number = len(season.entries_of(user.id)) + 1
+        number = season.next_entry(user.id)
         evidence = self._evidence
         if evidence is None or (evidence.entrant, evidence.number) != (entrant, number):
             boundary.stage = "running the cases"

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from evaluator.contest.paths import ENTRIES, RESULTS
 from evaluator.errors import EvaluatorError
+from evaluator.hosting.git_environment import git_environment
 from evaluator.hosting.names import BOT_ID, BOT_LOGIN
 from evaluator.hosting.waiting import wait
 
@@ -58,7 +59,7 @@ class GitStore:
             f"http.{url}.extraHeader": f"Authorization: basic {credentials}",
         }
         self._environment = {
-            **{name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
+            **git_environment(),
             "GIT_DIR": str(directory),
             "GIT_CONFIG_GLOBAL": os.devnull,
             "GIT_TERMINAL_PROMPT": "0",

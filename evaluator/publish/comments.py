@@ -32,7 +32,7 @@ def admitted_comment(
     sighting: Sighting | None,
 ) -> str:
     """With no `sighting`, the pull request is a draft."""
-    attempt = len(season.entries_of(account)) + 1
+    attempt = season.next_entry(account)
     tally = Tally.of(training)
     if sighting is None:
         step = "This is a draft. It is not submitted until you mark it ready for review."

@@ -92,11 +92,8 @@ def _overall(season: Season, standings: Standings) -> str:
         [row.rank, name(row.entrant), row.cases_passed, ratio(row.ratio), row.entered]
         for row in standings.overall[:_OVERALL_ROWS]
     ]
-    cases, par = standings.cases * window, AT_PAR * window
-    ahead = sum(
-        it.cases_passed == cases and it.ratio < par for it in standings.overall[: len(rows)]
-    )
-    rows.insert(ahead, ["", _WITNESS, cases, ratio(par), window])
+    witness = ["", _WITNESS, standings.cases * window, ratio(AT_PAR * window), window]
+    rows.insert(standings.ahead_of_witness(), witness)
     columns = [">rank", "entrant", ">cases passed", ">sum of ratios", ">challenges"]
     return table(columns, rows) + _rest(len(standings.overall), _OVERALL_ROWS)
 
@@ -108,7 +105,7 @@ def _challenge(listed: Listed, standings: Standings, limit: int) -> str:
         return title + "No entry."
     cases = standings.cases
     rows = [_row(row) for row in ranked[:limit]]
-    ahead = sum(it.tally.cases_passed == cases and it.tally.ratio < AT_PAR for it in ranked[:limit])
+    ahead = standings.ahead_of_witness(listed.index)
     rows.insert(ahead, ["", _WITNESS, f"{cases}/{cases}", ratio(AT_PAR), ""])
     columns = [">rank", "entrant", ">cases passed", ">ratio", "entry"]
     return title + table(columns, rows) + _rest(len(ranked), limit)

@@ -4,10 +4,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from evaluator.contest.challenge import parse_index
-from evaluator.contest.submission import SCHEMA_SUFFIX, new_submission
+from evaluator.contest.submission import new_submission, track_names_by_schema
 from evaluator.documents import load, pretty
 from evaluator.errors import EvaluatorError
-from evaluator.track import DEFAULT_TRACK, AnyTrack, Challenge, track_names
+from evaluator.track import DEFAULT_TRACK, AnyTrack, Challenge
 
 
 class Part(NamedTuple):
@@ -38,7 +38,7 @@ def default_cast(track: AnyTrack) -> list[Part]:
 
 def named_track(cast: list[Part]) -> str:
     """The first track that an entry names."""
-    schemas = {name + SCHEMA_SUFFIX: name for name in track_names()}
+    schemas = track_names_by_schema()
     return next((schemas[it] for it in _fields(cast, "schema") if it in schemas), DEFAULT_TRACK)
 
 

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from evaluator.contest import paths
 from evaluator.documents import pretty
 from evaluator.errors import EvaluatorError, Fault
+from evaluator.hosting.git_environment import git_environment
 from evaluator.hosting.names import SITE_WORKFLOW
 from evaluator.parallel import Progress, unwatched
 from evaluator.publish.verdict import Verdict, read_verdict
@@ -88,12 +89,11 @@ def take_step(runner: Runner, arguments: Sequence[str]) -> list[Finished]:
 
 def clone(github: StandIn, directory: Path) -> Path:
     """The default branch with its history, and no remote, as the stand-in will be gone."""
-    inherited = {name: it for name, it in os.environ.items() if not name.startswith("GIT_")}
+    environment = git_environment(GIT_CONFIG_GLOBAL=os.devnull)
     for arguments in (
         ["clone", "--quiet", "--no-local", str(github.git_dir), str(directory)],
         ["-C", str(directory), "remote", "remove", "origin"],
     ):
-        environment = inherited | {"GIT_CONFIG_GLOBAL": os.devnull}
         subprocess.run(["git", *arguments], check=True, env=environment)
     return directory
 

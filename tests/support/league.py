@@ -58,7 +58,7 @@ class League:
             self.track, listed, programs or self.track.witness(listed), agent
         )
         entrant = self.season.entrant_of(account, login)
-        number = len(self.season.entries_of(account)) + 1
+        number = self.season.next_entry(account)
         root = entry_root(self.keys.salt, entrant, challenge, number)
         candidate = Candidate(self.track, listed, submission)
         evidence = make_evidence(self.season.manifest(), candidate, entrant, number, root)

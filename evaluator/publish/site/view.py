@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from evaluator.contest.season import Entry, Season
 from evaluator.contest.standings import OverallRow, Row, Standings
-from evaluator.contest.tally import AT_PAR
 from evaluator.publish.links import Links
 from evaluator.track import AnyTrack
 
@@ -51,15 +50,3 @@ class SeasonView:
             Entrant(entrant, self.season.entries_of(account), overall.get(entrant), best[entrant])
             for entrant, account in self.season.accounts.items()
         ]
-
-    def ahead_of_witness(self, index: int | None = None) -> int:
-        """How many rows stand above the witness's, for a challenge or else overall."""
-        cases, challenges = self.standings.cases, len(self.season.window)
-        if index is None:
-            scores = [(row.cases_passed, row.ratio) for row in self.standings.overall]
-        else:
-            tallies = [row.tally for row in self.standings.challenges[index]]
-            scores, challenges = [(it.cases_passed, it.ratio) for it in tallies], 1
-        return sum(
-            passed == cases * challenges and ratio < AT_PAR * challenges for passed, ratio in scores
-        )
